@@ -1,0 +1,108 @@
+// A command is a declaration. The parser, help, completions and reference page are all made from these,
+// so a declaration imports nothing heavy: its handler is loaded when it runs.
+
+export interface Flag<Value = unknown> {
+  readonly help: string
+  /** What the value is called in help, such as FILE. A switch has none. */
+  readonly placeholder?: string
+  readonly required?: boolean
+  readonly repeats?: boolean
+  readonly positional?: boolean
+  readonly fallback?: Value
+  readonly choices?: readonly string[]
+  readonly env?: string
+  /** Reads one occurrence; undefined means that it is not what `expects` says. */
+  readonly parse?: (text: string) => unknown
+  readonly expects?: string
+  /** Never set: it carries the type that the handler gets. */
+  readonly value?: [Value]
+}
+
+export const string = (placeholder: string, help: string): Flag<string> => ({
+  placeholder,
+  help,
+  required: true,
+})
+
+export const toggle = (help: string): Flag<boolean> => ({ help, fallback: false })
+
+export const whole = (placeholder: string, help: string, minimum = 1): Flag<number> => ({
+  placeholder,
+  help,
+  required: true,
+  expects: `a whole number from ${minimum}`,
+  parse: (text) => (/^\d{1,15}$/.test(text) && Number(text) >= minimum ? Number(text) : undefined),
+})
+
+export const choice = <const Value extends string>(choices: readonly Value[], help: string): Flag<Value> => ({
+  placeholder: 'NAME',
+  help,
+  required: true,
+  choices,
+})
+
+export const optional = <Value>(flag: Flag<Value>): Flag<Value | undefined> => ({ ...flag, required: false })
+
+export const fallback = <Value>(value: NoInfer<Value>, flag: Flag<Value>): Flag<Value> => ({
+  ...flag,
+  required: false,
+  fallback: value,
+})
+
+/** May be given any number of times, or with `atLeastOnce` one or more. */
+export const repeated = <Value>(flag: Flag<Value>, { atLeastOnce = false } = {}): Flag<Value[]> => ({
+  ...flag,
+  value: undefined,
+  repeats: true,
+  required: atLeastOnce,
+  fallback: [],
+})
+
+export const positional = <Value>(flag: Flag<Value>): Flag<Value> => ({ ...flag, positional: true })
+
+export type Flags = Readonly<Record<string, Flag>>
+
+export type Values<F extends Flags> = { [Name in keyof F]: F[Name] extends Flag<infer Value> ? Value : never }
+
+/** What a command prints. Control characters in `text` and `notes` are escaped on the way out. */
+export interface Output {
+  /** For `--json`. */
+  readonly json: unknown
+  /** For people, on stdout. */
+  readonly text: string
+  /** For people, on stderr, before `text`. */
+  readonly notes?: string
+  /** Prints, and then exits 1. */
+  readonly failed?: boolean
+  /** Prints `text` as it is, with no final newline: it is data. */
+  readonly verbatim?: boolean
+}
+
+export interface Context {
+  readonly json: boolean
+  readonly controlUrl?: string
+  readonly controlToken?: string
+  /** Says what a long command is doing. It shows only on a terminal. */
+  progress(message: string): void
+  /** Prints before the command ends. */
+  print(output: Output): void
+}
+
+/** A handler returns its output, or ends with `abort` or `must`. A long-running one may print nothing. */
+export type Handler<F extends Flags> = (flags: Values<F>, context: Context) => Promise<Output | undefined>
+
+export interface Command<F extends Flags = Flags> {
+  /** The words after `chio`. */
+  readonly path: string
+  readonly summary: string
+  /** The arguments of a typical call. */
+  readonly example: string
+  /** Each is named in camel case here, and in kebab case on the command line. */
+  readonly flags: F
+  load(): Promise<(flags: never, context: Context) => Promise<Output | undefined>>
+}
+
+export const command = <F extends Flags>(declared: Command<F>): Command<F> => declared
+
+/** The handler of a declared command, typed by its flags. */
+export type HandlerOf<C extends Command> = Handler<C['flags']>

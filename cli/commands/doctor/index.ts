@@ -1,0 +1,3 @@
+import type { Command } from '../declare.js'
+
+export const doctorCommands: Command[] = []

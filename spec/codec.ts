@@ -1,0 +1,153 @@
+// The combinators behind every codec. Each is an io-ts type that also knows its JSON Schema.
+import * as E from 'fp-ts/lib/Either.js'
+import * as t from 'io-ts'
+import { ok, refuse, type Result } from './result.js'
+
+export type JsonSchema = Readonly<Record<string, unknown>>
+export type Codec<A> = t.Type<A> & { readonly jsonSchema: JsonSchema }
+export type TypeOf<C extends Shape> = C['_A']
+
+/** A codec of any type. */
+export type Shape = t.Decoder<unknown, unknown> & { readonly _A: unknown; readonly jsonSchema: JsonSchema }
+export type Members = Readonly<Record<string, Shape>>
+
+type Flat<A> = { [Name in keyof A]: A[Name] }
+export type Closed<Required extends Members, Optional extends Members> = Flat<
+  { [Name in keyof Required]: TypeOf<Required[Name]> } & { [Name in keyof Optional]?: TypeOf<Optional[Name]> }
+>
+
+/** Decodes a value, naming the path and the expectation of the first thing that is wrong. */
+export function decode<A>(codec: Codec<A>, value: unknown, what?: string): Result<A> {
+  const decoded = codec.decode(value)
+  if (E.isRight(decoded)) return ok(decoded.right)
+  // Among the branches of a union, the one that got furthest is the one that was meant.
+  const error = decoded.left.reduce((best, next) => (next.context.length > best.context.length ? next : best))
+  const path = error.context.map(({ key }) => key).filter(Boolean)
+  const problem = error.message ?? `expected ${error.context.at(-1)?.type.name}`
+  return refuse('malformed', [what, path.join('.'), problem].filter(Boolean).join(': '))
+}
+
+/** Codecs check and never convert, so a value that has no errors is its own decoding. */
+function checked<A>(
+  name: string,
+  jsonSchema: JsonSchema,
+  errorsOf: (value: unknown, context: t.Context) => t.Errors,
+): Codec<A> {
+  const validate: t.Validate<unknown, A> = (value, context) => {
+    const errors = errorsOf(value, context)
+    return errors.length > 0 ? t.failures(errors) : t.success(value as A)
+  }
+  const is = (value: unknown): value is A => errorsOf(value, []).length === 0
+  return Object.assign(new t.Type<A>(name, is, validate, t.identity), { jsonSchema })
+}
+
+function errorsIn(codec: Shape, value: unknown, context: t.Context): t.Errors {
+  const result = codec.validate(value, context)
+  return E.isLeft(result) ? result.left : []
+}
+
+const isObject = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value)
+
+export const scalar = <A>(
+  name: string,
+  jsonSchema: JsonSchema,
+  is: (value: unknown) => value is A,
+): Codec<A> => checked(name, jsonSchema, (value, context) => (is(value) ? [] : [{ value, context }]))
+
+export const pattern = (name: string, form: RegExp): Codec<string> =>
+  scalar(
+    name,
+    { type: 'string', pattern: form.source },
+    (value): value is string => typeof value === 'string' && form.test(value),
+  )
+
+export const integer = (minimum: number, maximum = Number.MAX_SAFE_INTEGER): Codec<number> =>
+  scalar(
+    `an integer from ${minimum} to ${maximum}`,
+    { type: 'integer', minimum, maximum },
+    (value): value is number =>
+      Number.isSafeInteger(value) && minimum <= Number(value) && Number(value) <= maximum,
+  )
+
+export const literal = <const A extends string | number | boolean | null>(...values: A[]): Codec<A> =>
+  scalar(values.map((value) => JSON.stringify(value)).join(' or '), { enum: values }, (value): value is A =>
+    values.some((allowed) => allowed === value),
+  )
+
+/** Any JSON object: for the few members whose content belongs to someone else. */
+export const AnyObject: Codec<Record<string, unknown>> = scalar('an object', { type: 'object' }, isObject)
+
+/** An object with exactly these members. An optional member is left out, never null. */
+export function closed<Required extends Members, Optional extends Members = Record<never, Shape>>(
+  required: Required,
+  optional?: Optional,
+): Codec<Closed<Required, Optional>> {
+  const members = new Map(Object.entries<Shape>({ ...required, ...optional }))
+  const jsonSchema = {
+    type: 'object',
+    properties: Object.fromEntries([...members].map(([name, member]) => [name, member.jsonSchema])),
+    required: Object.keys(required),
+    additionalProperties: false,
+  }
+  return checked('an object', jsonSchema, (value, context) => {
+    if (!isObject(value)) return [{ value, context }]
+    for (const [name, member] of members) {
+      if (value[name] === undefined && !(name in required)) continue
+      const inner = t.appendContext(context, name, member)
+      if (value[name] === undefined) return [{ value, context: inner, message: 'missing member' }]
+      const errors = errorsIn(member, value[name], inner)
+      if (errors.length > 0) return errors
+    }
+    const unknown = Object.keys(value).find((name) => !members.has(name))
+    if (unknown === undefined) return []
+    return [
+      {
+        value,
+        context: t.appendContext(context, unknown.slice(0, 80), t.unknown),
+        message: 'unknown member',
+      },
+    ]
+  })
+}
+
+export function list<A>(item: Codec<A>, minItems = 0, maxItems = Infinity): Codec<A[]> {
+  const bounded = Number.isFinite(maxItems)
+  const name = `a list of ${minItems} ${bounded ? `to ${maxItems}` : 'or more'} items`
+  const jsonSchema = { type: 'array', items: item.jsonSchema, minItems, ...(bounded && { maxItems }) }
+  return checked(name, jsonSchema, (value, context) => {
+    if (!Array.isArray(value) || value.length < minItems || value.length > maxItems)
+      return [{ value, context }]
+    for (const [index, element] of value.entries()) {
+      const errors = errorsIn(item, element, t.appendContext(context, String(index), item))
+      if (errors.length > 0) return errors
+    }
+    return []
+  })
+}
+
+export const oneOf = <Branches extends Shape[]>(...branches: Branches): Codec<TypeOf<Branches[number]>> =>
+  checked(
+    [...new Set(branches.map(({ name }) => name))].join(' or '),
+    { anyOf: branches.map(({ jsonSchema }) => jsonSchema) },
+    (value, context) => {
+      const errors = branches.map((branch) => errorsIn(branch, value, context))
+      return errors.some(({ length }) => length === 0) ? [] : errors.flat()
+    },
+  )
+
+export const nullable = <A>(codec: Codec<A>): Codec<A | null> => oneOf(codec, literal(null))
+
+/** Adds rules that relate members, each under the words that a breach is reported in. */
+export const where = <A>(codec: Codec<A>, rules: Readonly<Record<string, (value: A) => boolean>>): Codec<A> =>
+  checked(codec.name, codec.jsonSchema, (value, context) => {
+    const decoded = codec.validate(value, context)
+    if (E.isLeft(decoded)) return decoded.left
+    const broken = Object.entries(rules).find(([, holds]) => !holds(decoded.right))
+    return broken ? [{ value, context, message: `expected ${broken[0]}` }] : []
+  })
+
+export const allDistinct = (values: readonly unknown[]): boolean => new Set(values).size === values.length
+
+export const distinct = <A>(codec: Codec<A[]>, keyOf: (item: A) => unknown = t.identity): Codec<A[]> =>
+  where(codec, { 'no repeated item': (items) => allDistinct(items.map(keyOf)) })

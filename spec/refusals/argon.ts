@@ -1,0 +1,3 @@
+import { stage } from './entry.js'
+
+export const argonRefusals = stage('argon', {})

@@ -1,0 +1,16 @@
+import { argonRefusals } from './argon.js'
+import { evidenceRefusals } from './evidence.js'
+import { inputRefusals } from './input.js'
+import { replayRefusals } from './replay.js'
+import { storeRefusals } from './store.js'
+
+/** Every way in which chio says no: one code a cause. */
+export const catalogue = {
+  ...inputRefusals,
+  ...storeRefusals,
+  ...replayRefusals,
+  ...evidenceRefusals,
+  ...argonRefusals,
+}
+
+export type RefusalCode = keyof typeof catalogue
