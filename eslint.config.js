@@ -23,7 +23,7 @@ const layering = layers.slice(0, -1).map((layer, index) => ({
 }))
 
 export default tseslint.config(
-  { ignores: ['dist/', 'spec/generated/'] },
+  { ignores: ['dist/', 'target/', 'spec/generated/'] },
   js.configs.recommended,
   tseslint.configs.strict,
   {

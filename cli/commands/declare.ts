@@ -106,3 +106,6 @@ export const command = <F extends Flags>(declared: Command<F>): Command<F> => de
 
 /** The handler of a declared command, typed by its flags. */
 export type HandlerOf<C extends Command> = Handler<C['flags']>
+
+export const kebab = (name: string): string =>
+  name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)

@@ -1,0 +1,26 @@
+import { choice, optional, string, toggle } from './declare.js'
+
+/** Accepted anywhere on the command line. */
+export const globalFlags = {
+  json: toggle('print one JSON object'),
+  format: optional(choice(['human', 'json'], 'the form of the output')),
+  controlUrl: optional(string('URL', "the venue's address, in place of a credential's")),
+  controlToken: {
+    ...optional(string('TOKEN', "a bearer token, in place of a credential's")),
+    env: 'CHIO_CONTROL_TOKEN',
+  },
+}
+
+/** What each word that only groups commands is for. */
+export const groups: Readonly<Record<string, string>> = {
+  finding: 'Sell, buy and contest findings',
+  'finding operator': 'Run a venue',
+  'finding operator principal': 'Manage buyers and sellers',
+  'finding package': 'Prepare a finding for admission',
+  artifact: 'Check and rewrite signed artifacts',
+  key: 'Make signing keys',
+  spec: 'Read and check the declared machines',
+  lifecycle: "Read a venue's rows and their histories",
+  argon: 'Build, run and explain Argon packages',
+  escrow: 'Run an escrow service',
+}

@@ -1,0 +1,6 @@
+import { argonCommands } from './argon/index.js'
+import { artifactCommands } from './artifact/index.js'
+import type { Command } from './declare.js'
+import { doctorCommands } from './doctor/index.js'
+
+export const commands: Command[] = [...doctorCommands, ...artifactCommands, ...argonCommands]

@@ -1,0 +1,61 @@
+// The files that a command is pointed at.
+import { randomUUID } from 'node:crypto'
+import { createReadStream, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import { buffer } from 'node:stream/consumers'
+import { abort, ensure } from '../../spec/result.js'
+
+const unusable = (path: string, error: unknown): never =>
+  abort('file_unusable', `${path}: ${error instanceof Error ? error.message : String(error)}`)
+
+/** Runs file operations, and turns the system's error into a refusal that names the path. */
+export function onFile<A>(path: string, operate: () => A): A {
+  try {
+    return operate()
+  } catch (error) {
+    if (error instanceof Error && 'syscall' in error) unusable(path, error)
+    throw error
+  }
+}
+
+/** Reads a file, or standard input for `-`, and never more than one byte past the limit. */
+export async function readBytes(path: string, maxBytes: number): Promise<Buffer> {
+  const bounded = async function* (source: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+    let size = 0
+    for await (const chunk of source) {
+      yield chunk
+      if ((size += chunk.length) > maxBytes) return
+    }
+  }
+  const source = path === '-' ? process.stdin : createReadStream(path)
+  const bytes = await buffer(bounded(source)).catch((error: unknown) => unusable(path, error))
+  ensure(bytes.length <= maxBytes, 'too_large', `${path} is over the limit of ${maxBytes} bytes`)
+  return bytes
+}
+
+/** Reads a file that must be a regular file, and its owner's alone. */
+export function readSecret(path: string, maxBytes: number): Promise<Buffer> {
+  const stats = onFile(path, () => statSync(path))
+  ensure(stats.isFile(), 'file_unusable', `${path} is not a regular file`)
+  ensure(stats.uid === process.getuid?.(), 'file_exposed', `${path} belongs to another user`)
+  ensure((stats.mode & 0o077) === 0, 'file_exposed', `${path} is open to other users`)
+  return readBytes(path, maxBytes)
+}
+
+/** Replaces a file whole or not at all. A device or a pipe, such as /dev/stdout, is written in place. */
+export function writeWhole(path: string, content: string | Uint8Array, mode = 0o644): void {
+  const temporary = `${path}.${randomUUID()}.tmp`
+  onFile(path, () => {
+    if (statSync(path, { throwIfNoEntry: false })?.isFile() === false) return writeFileSync(path, content)
+    try {
+      writeFileSync(temporary, content, { mode, flag: 'wx', flush: true })
+      renameSync(temporary, path)
+    } finally {
+      rmSync(temporary, { force: true })
+    }
+  })
+}
+
+/** Writes a file of secrets, and never over another. */
+export function writeSecret(path: string, content: string): void {
+  onFile(path, () => writeFileSync(path, content, { mode: 0o600, flag: 'wx', flush: true }))
+}

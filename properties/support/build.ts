@@ -1,0 +1,11 @@
+// Builds the command once for a test run, apart from dist/, so that runs never disturb each other.
+import { execFileSync } from 'node:child_process'
+import { rmSync } from 'node:fs'
+import { resolve } from 'node:path'
+
+export default function build() {
+  const directory = resolve(`target/test-${process.pid}`)
+  execFileSync('node_modules/.bin/tsx', ['cli/build/bundle.ts', directory], { stdio: 'inherit' })
+  process.env.CHIO_BIN = `${directory}/chio.js`
+  return () => rmSync(directory, { recursive: true, force: true })
+}
