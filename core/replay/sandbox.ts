@@ -1,0 +1,70 @@
+// The port through which the rules of replay reach git and the machine that runs tests.
+import type { Result } from '../../spec/result.js'
+import type { Fingerprint, FixRequest, RunLimits, Setting } from './types.js'
+
+export interface Sandbox {
+  /** Proves that the level works here, lends a private workspace, and removes it afterwards. */
+  open<A>(setting: Setting, use: (workspace: Workspace) => Promise<A>): Promise<Result<A>>
+}
+
+/** Its methods may `abort`: `open` returns the refusal. */
+export interface Workspace {
+  /** Copies the two revisions and the included directories out of the seller's source. */
+  copySource(request: FixRequest): Promise<{ repository: string; snapshot: Snapshot; trees: Trees }>
+  /** Loads what `Trees.pack` made. `sample` is any id in it, and tells the hash function. */
+  unpack(pack: Uint8Array, sample: ObjectId): Promise<Trees>
+  fingerprint(commands: readonly string[]): Promise<Fingerprint>
+  /** Whether a test can read this absolute path of the host. */
+  shows(path: string): boolean
+}
+
+/** Names a git blob, tree or commit. */
+export type ObjectId = string
+
+export interface Snapshot {
+  readonly base: ObjectId
+  readonly candidate: ObjectId
+  /** The included directories, and the tree that holds them. */
+  readonly includes: readonly string[]
+  readonly included?: ObjectId
+}
+
+/** Immutable trees of files. A commit stands for its tree. */
+export interface Trees {
+  list(tree: ObjectId): Promise<File[]>
+  read(blobs: readonly ObjectId[]): Promise<Buffer[]>
+  diff(from: ObjectId, to: ObjectId): Promise<string>
+  apply(tree: ObjectId, patch: string): Promise<ObjectId>
+  edit(tree: ObjectId, edits: readonly Edit[]): Promise<ObjectId>
+  pack(trees: readonly ObjectId[]): Promise<Uint8Array>
+  /** Runs one command in a fresh copy of the checkout. */
+  run(checkout: Checkout, command: string, limits: RunLimits): Promise<Outcome>
+}
+
+export interface File {
+  readonly path: string
+  /** The path's bytes, one to a character, since git does not require UTF-8. */
+  readonly rawPath: string
+  /** Git's: 100644, 100755, 120000 for a symbolic link, 160000 for a submodule. */
+  readonly mode: string
+  readonly id: ObjectId
+  readonly bytes: number
+}
+
+export type Edit = { readonly remove: File } | { readonly put: File; readonly content?: string }
+
+export interface Checkout {
+  readonly tree: ObjectId
+  readonly included?: ObjectId
+}
+
+export type Limit = keyof RunLimits
+
+export interface Outcome {
+  /** `exited` covers a crash; a limit is the one that was passed; `broken` is the sandbox's own fault. */
+  readonly ending: 'exited' | 'broken' | Limit
+  readonly exitCode: number
+  readonly stdout: Buffer
+  readonly stderr: Buffer
+  readonly durationMillis: number
+}
