@@ -7,6 +7,9 @@ export type JsonSchema = Readonly<Record<string, unknown>>
 export type Codec<A> = t.Type<A> & { readonly jsonSchema: JsonSchema }
 export type TypeOf<C extends Shape> = C['_A']
 
+/** The reading half of a codec. Unlike a codec, a reader of a narrower type is a reader of a wider one. */
+export type Reader<A> = t.Decoder<unknown, A> & { readonly jsonSchema: JsonSchema }
+
 /** A codec of any type. */
 export type Shape = t.Decoder<unknown, unknown> & { readonly _A: unknown; readonly jsonSchema: JsonSchema }
 export type Members = Readonly<Record<string, Shape>>
@@ -17,7 +20,7 @@ export type Closed<Required extends Members, Optional extends Members> = Flat<
 >
 
 /** Decodes a value, naming the path and the expectation of the first thing that is wrong. */
-export function decode<A>(codec: Codec<A>, value: unknown, what?: string): Result<A> {
+export function decode<A>(codec: Reader<A>, value: unknown, what?: string): Result<A> {
   const decoded = codec.decode(value)
   if (E.isRight(decoded)) return ok(decoded.right)
   // Among the branches of a union, the one that got furthest is the one that was meant.
@@ -46,7 +49,7 @@ function errorsIn(codec: Shape, value: unknown, context: t.Context): t.Errors {
   return E.isLeft(result) ? result.left : []
 }
 
-const isObject = (value: unknown): value is Record<string, unknown> =>
+export const isObject = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value)
 
 export const scalar = <A>(
@@ -151,3 +154,21 @@ export const allDistinct = (values: readonly unknown[]): boolean => new Set(valu
 
 export const distinct = <A>(codec: Codec<A[]>, keyOf: (item: A) => unknown = t.identity): Codec<A[]> =>
   where(codec, { 'no repeated item': (items) => allDistinct(items.map(keyOf)) })
+
+/** Rules that relate members, each under the words that a breach is reported in. */
+export type Rules<A> = Readonly<Record<string, (value: A) => boolean>>
+
+/** The rule that one member is strictly above another. */
+export const rising = <Low extends string, High extends string>(
+  low: Low,
+  high: High,
+): Rules<Record<NoInfer<Low | High>, number>> => ({
+  [`${high} above ${low}`]: (value) => value[low] < value[high],
+})
+
+/** Any JSON value. */
+export const AnyJson: Codec<unknown> = scalar('JSON', {}, (value): value is unknown => value !== undefined)
+
+/** One of a table's keys. */
+export const keyOf = <Name extends string>(table: Readonly<Record<Name, unknown>>): Codec<Name> =>
+  literal(...(Object.keys(table) as Name[]))

@@ -1,6 +1,36 @@
-import { MiB } from './units.js'
+import { KiB, MiB } from './units.js'
 
 /** Nesting of any JSON input. */
 export const MAX_JSON_DEPTH = 64
 /** A sold payload. */
 export const MAX_PAYLOAD_BYTES = 8 * MiB
+/** A signed finding. */
+export const MAX_FINDING_BYTES = 256 * KiB
+/** A replay recipe, one of its dependencies, or a verifier profile. */
+export const MAX_RECIPE_BYTES = 1 * MiB
+/** A signed challenge. */
+export const MAX_CHALLENGE_BYTES = 1 * MiB
+/** The evidence document that `challenge` reads. */
+export const MAX_EVIDENCE_DOCUMENT_BYTES = 512 * KiB
+/** The recipe inside a challenge. */
+export const MAX_RECIPE_PREIMAGE_BYTES = 64 * KiB
+/** One replay observation inside a challenge. */
+export const MAX_OBSERVATION_BYTES = 16 * KiB
+/** The reason given in an appeal. */
+export const MAX_APPEAL_REASON_BYTES = 4 * KiB
+/** A signed status epoch. */
+export const MAX_STATUS_EPOCH_BYTES = 64 * KiB
+/** A status proof. */
+export const MAX_STATUS_PROOF_BYTES = 128 * KiB
+/** A file given to `artifact verify` or `artifact canonicalize`. */
+export const MAX_ARTIFACT_FILE_BYTES = 24 * MiB
+/** The input of `bid-ceiling`. */
+export const MAX_BID_CEILING_BYTES = 64 * KiB
+/** Destinations of one enforcement: every paid buyer of an allocation, and the community fund. */
+export const MAX_ENFORCEMENT_DESTINATIONS = 4097
+/** Listings drawn in one audit round. */
+export const MAX_AUDIT_TARGETS = 256
+/** Buyers that share one pool. */
+export const MAX_POOL_PURCHASERS = 256
+/** Deliveries that one recovery grant allows. */
+export const MAX_RECOVERIES = 8

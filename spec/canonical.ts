@@ -1,0 +1,25 @@
+// The bytes that are signed and hashed.
+import { hash } from 'node:crypto'
+import canonicalize from 'canonicalize'
+
+/** RFC 8785. The package's typings declare an ES default export, though it is CommonJS. */
+export const canonical = canonicalize as unknown as (value: unknown) => string
+
+export const sha256 = (data: string | Uint8Array): string => hash('sha256', data)
+
+export const digestOf = (value: unknown): string => sha256(canonical(value))
+
+/** Hashes parts joined by a NUL byte, with numbers in decimal. */
+export const hashParts = (...parts: (string | number)[]): string => sha256(parts.join('\0'))
+
+export function u64(value: number): Buffer {
+  const bytes = Buffer.alloc(8)
+  bytes.writeBigUInt64BE(BigInt(value))
+  return bytes
+}
+
+/** Each part after its byte length, as 8 big-endian bytes. */
+export const framed = (...parts: (string | number)[]): Buffer =>
+  Buffer.concat(parts.map((part) => Buffer.from(String(part))).flatMap((part) => [u64(part.length), part]))
+
+export const hashFramed = (...parts: (string | number)[]): string => sha256(framed(...parts))

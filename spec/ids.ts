@@ -1,0 +1,64 @@
+// Ids that are derived from other values, so that anyone can recompute them.
+import { canonical, framed, hashFramed, hashParts, sha256 } from './canonical.js'
+import type { Money } from './scalars.js'
+
+export const purchaseIntentId = (reservationId: string): string =>
+  hashParts('chio.finding.purchase-intent.v1', reservationId)
+
+export const paymentOperationId = (reservationId: string): string =>
+  hashParts('chio.finding.payment-operation.v1', reservationId)
+
+export const purchaseKey = (acceptedBidEnvelopeSha256: string, paymentOperationId: string): string =>
+  hashParts('chio.finding.purchase.v1', acceptedBidEnvelopeSha256, paymentOperationId)
+
+export const recoveryId = (capabilityId: string, purchaseKey: string, deliveryReceiptId: string): string =>
+  sha256(
+    Buffer.concat([
+      Buffer.from('chio.finding.recovery.v1\0'),
+      framed(capabilityId, purchaseKey, deliveryReceiptId),
+    ]),
+  )
+
+export const logId = (signerKey: string): string => `local-log-${sha256(Buffer.from(signerKey, 'hex'))}`
+
+export const defectKey = (findingId: string): string => hashParts('chio.finding.defect.v1', findingId)
+
+export interface LiabilityIdentity {
+  readonly defectKey: string
+  readonly venueId: string
+  readonly listingId: string
+  readonly allocationId: string
+  readonly vault: { readonly chain_id: string; readonly vault_contract: string; readonly vault_id: string }
+}
+
+/** A head opened after a reversal is the next generation, which joins the key from the second on. */
+export const liabilityKey = (
+  { defectKey, venueId, listingId, allocationId, vault }: LiabilityIdentity,
+  generation = 1,
+): string =>
+  hashFramed(
+    'chio.finding.liability.v1',
+    ...[defectKey, venueId, listingId, allocationId, vault.chain_id, vault.vault_contract, vault.vault_id],
+    ...(generation > 1 ? [generation] : []),
+  )
+
+/** Covers the whole submission, `schema` included, but for any `requestId` that it already has. */
+export const submissionRequestId = (request: object): string =>
+  hashParts('chio.finding.verified-fix-submission-id.v1', canonical({ ...request, requestId: undefined }))
+
+export const retractionRequestId = (findingId: string): string =>
+  hashParts('chio.finding.voluntary-retraction-request-id.v1', findingId)
+
+export function purchaseRequestId(request: {
+  findingId: string
+  maxPrice: Money
+  payer?: string
+  deadlineSecs?: number
+}): string {
+  const { findingId, maxPrice, payer = null, deadlineSecs = null } = request
+  const named = { schema: 'chio.finding.purchase-request.v1', findingId, maxPrice, payer, deadlineSecs }
+  return hashParts('chio.finding.public-purchase-request.v1', canonical(named))
+}
+
+export const disputeLockId = (findingId: string, purchaseKey: string): string =>
+  hashParts('chio.finding.sdk-dispute-lock.v1', findingId + purchaseKey)

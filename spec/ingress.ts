@@ -1,0 +1,93 @@
+// Bytes to checked values. `JSON.parse` is the only parser: the token scan just names what it would hide.
+import { isUtf8 } from 'node:buffer'
+import { canonical } from './canonical.js'
+import { decode, type Reader } from './codec.js'
+import { MAX_JSON_DEPTH } from './limits/artifacts.js'
+import { abort, decide, ensure, must, type Result } from './result.js'
+
+type Input = Uint8Array | string
+
+const BYTE_ORDER_MARK = '\uFEFF'
+const UNSAFE_INTEGER = 'holds an unsafe integer, beyond ±(2^53-1)'
+
+/** Reads signed input, which must be exactly its own canonical form. */
+export const readStrict = <A>(codec: Reader<A>, bytes: Input, maxBytes: number, what: string): Result<A> =>
+  decide(() => {
+    const text = textOf(bytes, maxBytes, what)
+    ensure(!text.startsWith(BYTE_ORDER_MARK), 'not_canonical', `${what} starts with a byte-order mark`)
+    const value = parse(text, what, Number.MAX_SAFE_INTEGER)
+    if (canonical(value) !== text) abort('not_canonical', `${what} ${scanLayout(text, what)}`)
+    return must(decode(codec, value, what))
+  })
+
+/** Reads a file that people edit: any layout, line ending or byte-order mark, but nothing ambiguous. */
+export const readLoose = <A>(codec: Reader<A>, bytes: Input, maxBytes: number, what: string): Result<A> =>
+  decide(() => {
+    const marked = textOf(bytes, maxBytes, what)
+    const text = marked.startsWith(BYTE_ORDER_MARK) ? marked.slice(1) : marked
+    const value = parse(text, what, Number.MAX_VALUE)
+    scanLayout(text, what)
+    return must(decode(codec, value, what))
+  })
+
+function textOf(bytes: Input, maxBytes: number, what: string): string {
+  ensure(Buffer.byteLength(bytes) <= maxBytes, 'too_large', `${what} is larger than ${maxBytes} bytes`)
+  if (typeof bytes === 'string') return bytes
+  ensure(isUtf8(bytes), 'not_utf8', `${what} is not UTF-8`)
+  return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString()
+}
+
+function parse(text: string, what: string, maxMagnitude: number): unknown {
+  let value: unknown
+  try {
+    value = JSON.parse(text)
+  } catch (error) {
+    ensure(text.trim(), 'not_json', `${what} is empty`)
+    // The engine's message quotes the input, which may hold a secret, so only its position is kept.
+    const position = / at position \d+/.exec(String(error))?.[0] ?? ''
+    abort('not_json', `${what} is not valid JSON${position}`)
+  }
+  const check = (inner: unknown, depth: number): void => {
+    if (typeof inner === 'string') {
+      if (/\p{Surrogate}/u.test(inner)) abort('not_json', `${what} holds a lone surrogate`)
+    } else if (typeof inner === 'number') {
+      if (Math.abs(inner) > maxMagnitude) abort('not_json', `${what} ${UNSAFE_INTEGER}`)
+    } else if (typeof inner === 'object' && inner !== null) {
+      if (depth > MAX_JSON_DEPTH) abort('too_large', `${what} nests past a depth of ${MAX_JSON_DEPTH}`)
+      const parts: unknown[] = Array.isArray(inner) ? inner : [...Object.keys(inner), ...Object.values(inner)]
+      for (const part of parts) check(part, depth + 1)
+    }
+  }
+  check(value, 1)
+  return value
+}
+
+/** Refuses what parsing loses (a duplicate key, an integer's digits), and says how else the text departs. */
+function scanLayout(text: string, what: string): string {
+  const objects: { names: Set<string>; last: string }[] = []
+  let departure =
+    text.endsWith('\n') && !text.trimEnd().includes('\n') ? 'ends with a final newline' : undefined
+  // With escapes masked, a string ends at the next quote, and the pattern never backtracks.
+  const tokens = text.replace(/\\./g, '__').matchAll(/("[^"]*")(\s*:)?|(-?\d[\d.eE+-]*)|[{}]|\s+/g)
+  for (const { 0: token, 1: string, 2: colon, 3: number, index } of tokens) {
+    const object = objects.at(-1)
+    if (token === '{') objects.push({ names: new Set(), last: '' })
+    else if (token === '}') objects.pop()
+    else if (number) {
+      if (/^-?\d+$/.test(number) && !Number.isSafeInteger(Number(number)))
+        abort('not_json', `${what} ${UNSAFE_INTEGER}`)
+      if (String(Number(number)) !== number) departure ??= 'has a number that is not in its shortest form'
+    } else if (!string) departure ??= 'has whitespace outside its strings'
+    else if (colon && object) {
+      const name = String(JSON.parse(text.slice(index, index + string.length)))
+      if (object.names.has(name)) abort('not_json', `${what} has the duplicate key ${quoted(name)}`)
+      if (colon !== ':') departure ??= 'has whitespace outside its strings'
+      if (name < object.last) departure ??= `breaks key order: ${quoted(name)} follows ${quoted(object.last)}`
+      object.names.add(name)
+      object.last = name
+    }
+  }
+  return departure ?? 'has a string escape that is not the canonical one'
+}
+
+const quoted = (name: string): string => JSON.stringify(name.slice(0, 80))
