@@ -1,7 +1,9 @@
 import { argonRefusals } from './argon.js'
+import { disputeRefusals } from './dispute.js'
 import { evidenceRefusals } from './evidence.js'
 import { inputRefusals } from './input.js'
 import { replayRefusals } from './replay.js'
+import { saleRefusals } from './sale.js'
 import { storeRefusals } from './store.js'
 
 /** Every way in which chio says no: one code a cause. */
@@ -10,6 +12,8 @@ export const catalogue = {
   ...storeRefusals,
   ...replayRefusals,
   ...evidenceRefusals,
+  ...saleRefusals,
+  ...disputeRefusals,
   ...argonRefusals,
 }
 
