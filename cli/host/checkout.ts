@@ -1,0 +1,58 @@
+// Questions that a buyer or a seller asks of their own checkout. None of them changes it.
+import { resolve } from 'node:path'
+import { writeArchive } from '../../core/replay/archive.js'
+import { MAX_UPLOAD_BYTES } from '../../spec/limits/replay.js'
+import { attempt, ensure, type Result } from '../../spec/result.js'
+import { gitLine, tryGit } from './git.js'
+import { resolveCommit, takeSnapshot } from './snapshot.js'
+import { withTemporaryDirectory } from './temporary.js'
+import { findWorkTree } from './worktree.js'
+
+const topOf = (directory: string): Promise<string> =>
+  gitLine(['-C', resolve(directory), 'rev-parse', '--show-toplevel'], {
+    failure: ['not_a_repository', `${directory} is not a git work tree`],
+  })
+
+const commitIn = (top: string, revision: string): Promise<string> =>
+  resolveCommit((args, options) => gitLine(['-C', top, ...args], options), revision)
+
+/** The full id of the commit that a branch, tag or short id names. */
+export const resolveRevision = (directory: string, revision: string): Promise<Result<string>> =>
+  attempt(async () => commitIn(await topOf(directory), revision))
+
+/** At most `count` commit ids: the revision itself, then its ancestors, none before any of its children. */
+export const ancestors = (directory: string, revision: string, count: number): Promise<Result<string[]>> =>
+  attempt(async () => {
+    const top = await topOf(directory)
+    const commit = await commitIn(top, revision)
+    const listing = await gitLine(['-C', top, 'rev-list', '--date-order', `-${count}`, commit, '--'])
+    return listing.split('\n').filter(Boolean)
+  })
+
+/** Whether `git apply` would take the patch, at the top of the work tree as it now is. */
+export const patchApplies = (directory: string, patch: string): Promise<Result<boolean>> =>
+  attempt(async () => {
+    const args = ['-C', await topOf(directory), 'apply', '--check', '--whitespace=nowarn']
+    return (await tryGit(args, { input: patch })).succeeded
+  })
+
+/** The upload for a venue on another host: two revisions without history, and the included directories. */
+export const packSource = (
+  directory: string,
+  base: string,
+  candidate: string,
+  includes: readonly string[],
+): Promise<Result<Uint8Array>> =>
+  attempt(() =>
+    withTemporaryDirectory(async (scratch) => {
+      const workTree = await findWorkTree(directory, '/', scratch)
+      const options = { root: '/', scratch, limit: ['the upload', MAX_UPLOAD_BYTES] as const }
+      const bundle = await writeArchive(await takeSnapshot(workTree, { base, candidate, includes }, options))
+      checkUploadSize(bundle)
+      return bundle
+    }),
+  )
+
+export function checkUploadSize({ length }: Uint8Array): void {
+  ensure(length <= MAX_UPLOAD_BYTES, 'too_large', `the upload is over the limit of ${MAX_UPLOAD_BYTES} bytes`)
+}

@@ -1,0 +1,32 @@
+// Finding system programs, and saying how to get them.
+import { accessSync, constants, statSync } from 'node:fs'
+import { delimiter, resolve } from 'node:path'
+
+export function findProgram(name: string, path = process.env.PATH ?? ''): string | undefined {
+  const directories = path.split(delimiter).filter(Boolean)
+  return directories.map((directory) => resolve(directory, name)).find(isExecutable)
+}
+
+function isExecutable(file: string): boolean {
+  try {
+    accessSync(file, constants.X_OK)
+    return statSync(file).isFile()
+  } catch {
+    return false
+  }
+}
+
+const INSTALLERS = {
+  'apt-get': 'apt-get install',
+  dnf: 'dnf install',
+  pacman: 'pacman -S',
+  zypper: 'zypper install',
+  apk: 'apk add',
+}
+
+/** The command that installs a system package here. */
+export function installCommand(name: string): string {
+  if (process.platform === 'darwin') return `brew install ${name}`
+  const installer = Object.entries(INSTALLERS).find(([program]) => findProgram(program))?.[1]
+  return `${process.getuid?.() === 0 ? '' : 'sudo '}${installer ?? INSTALLERS['apt-get']} ${name}`
+}

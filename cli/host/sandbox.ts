@@ -1,0 +1,111 @@
+// The sandbox port on this host, made of git, bubblewrap and a cgroup.
+import { mkdtemp, realpath } from 'node:fs/promises'
+import { join } from 'node:path'
+import { type Archive, readArchive, Upload } from '../../core/replay/archive.js'
+import { innerPath } from '../../core/replay/request.js'
+import type { ObjectId, Sandbox, Trees, Workspace } from '../../core/replay/sandbox.js'
+import { type FixRequest, type Level, LEVELS } from '../../core/replay/types.js'
+import { abort, attempt, ensure, isRefused, must, type Result } from '../../spec/result.js'
+import { checkUploadSize } from './checkout.js'
+import { fingerprint } from './fingerprint.js'
+import { hashFunctionOf, Objects } from './objects.js'
+import { type Host, probe, runTest } from './runner.js'
+import { takeSnapshot } from './snapshot.js'
+import { withTemporaryDirectory } from './temporary.js'
+import { prepareView, shows } from './view.js'
+import { findWorkTree, withoutSecrets } from './worktree.js'
+
+export const hostSandbox = (): Sandbox => ({
+  open: (setting, use) =>
+    attempt(() =>
+      withTemporaryDirectory(async (scratch) => {
+        const host = { setting, scratch, view: await prepareView(setting, scratch) }
+        await probe(host)
+        return use(workspaceOn(host))
+      }).catch(blameHost),
+    ),
+})
+
+/** Whether a level works here, by a real run. */
+export const probeLevel = (level: Level): Promise<Result<void>> =>
+  hostSandbox().open({ level, toolchains: [], now: 0 }, () => Promise.resolve())
+
+export async function strongestLevel(): Promise<Level> {
+  for (const level of LEVELS) if (!isRefused(await probeLevel(level))) return level
+  return 'none'
+}
+
+/** A failed system call, such as on a full disk, is the venue's fault and says nothing about a fix. */
+function blameHost(error: unknown): never {
+  if (error instanceof Error && 'syscall' in error) abort('sandbox_failed', error.message)
+  throw error
+}
+
+function workspaceOn(host: Host): Workspace {
+  const load = async (pack: Uint8Array, sample: ObjectId, tips: ObjectId[]): Promise<Objects> => {
+    const objects = await Objects.create(host.scratch, hashFunctionOf(sample))
+    await objects.unpack(pack, tips)
+    return objects
+  }
+  return {
+    async copySource(request) {
+      const { header, pack, name } = await fetchSource(request, host.scratch)
+      const { base, candidate, included } = header
+      const objects = await load(pack, base, [base, candidate])
+      // An upload could pass a tree off as a commit.
+      await objects.git(['rev-parse', `${base}^{commit}`, `${candidate}^{commit}`, '--']).then((ids) => {
+        ensure(String(ids).startsWith(`${base}\n${candidate}\n`), 'source_unusable', 'a revision is a tag')
+      })
+      return {
+        repository: withoutSecrets(header.origin ?? '') || name,
+        snapshot: { base, candidate, included, includes: header.includes.map(innerPath) },
+        trees: treesOf(objects, host),
+      }
+    },
+    unpack: async (pack, sample) => treesOf(await load(pack, sample, [sample]), host),
+    fingerprint: (commands) => fingerprint(host.view, commands),
+    shows: (path) => shows(host.view, path),
+  }
+}
+
+/** A path is packed just as a remote seller would pack it, so both kinds of source meet the same checks. */
+async function fetchSource(request: FixRequest, scratch: string): Promise<Archive<Upload> & { name: string }> {
+  const { source } = request
+  if ('path' in source) {
+    const root = await realpath(source.root).catch(() => abort('outside_root', "the seller's root is gone"))
+    const workTree = await findWorkTree(source.path, root, scratch)
+    return { ...(await takeSnapshot(workTree, request, { root, scratch })), name: workTree.top }
+  }
+  checkUploadSize(source.bundle)
+  const upload = must(await readArchive(Upload, source.bundle, 'source_unusable'))
+  for (const side of ['base', 'candidate'] as const) {
+    const isPacked = request[side] === upload.header.typed[side] || request[side] === upload.header[side]
+    ensure(isPacked, 'unknown_revision', `the upload was not packed with ${request[side]} as its ${side}`)
+  }
+  return { ...upload, name: source.name }
+}
+
+function treesOf(objects: Objects, host: Host): Trees {
+  const checkouts = new Map<string, string>()
+  const checkOut = async (tree: ObjectId, verbatim: boolean): Promise<string> => {
+    const key = `${tree} ${verbatim}`
+    const known = checkouts.get(key)
+    if (known) return known
+    const directory = await mkdtemp(join(host.scratch, 'files-'))
+    await objects.checkOut(tree, directory, verbatim)
+    checkouts.set(key, directory)
+    return directory
+  }
+  return {
+    list: (tree) => objects.list(tree),
+    read: (blobs) => objects.read(blobs),
+    diff: (from, to) => objects.diff(from, to),
+    apply: (tree, patch) => objects.apply(tree, patch),
+    edit: (tree, edits) => objects.edit(tree, edits),
+    pack: (roots) => objects.pack(roots),
+    async run({ tree, included }, command, limits) {
+      const layers = [await checkOut(tree, false), ...(included ? [await checkOut(included, true)] : [])]
+      return runTest(host, layers, command, limits)
+    },
+  }
+}

@@ -1,0 +1,93 @@
+// Runs one command line to its end or its limit, and leaves no process behind.
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { setTimeout as sleep } from 'node:timers/promises'
+import type { Limit, Outcome } from '../../core/replay/sandbox.js'
+import type { RunLimits } from '../../core/replay/types.js'
+import type { Meter } from './meter.js'
+
+/** The command line writes this to descriptor 3 just before the test starts, and then closes it. */
+export const STARTED = 'started'
+
+// Descriptor 3 is also a lifeline: when the venue dies, even by SIGKILL, the first line ends the run.
+// Output goes through real pipes, since Node's are sockets, on which `echo > /dev/stderr` fails.
+const LAUNCHER = `
+{ read -r _; kill -KILL 0; } <&3 > /dev/null 2>&1 &
+{ { ("$@" 4>&-); echo "status $?" >&3; } 2>&1 >&4 | cat >&2; } 4>&1 | cat`
+
+const POLL_MILLIS = 100
+/** How long a finished test's background processes may hold its output open. */
+const LINGER_MILLIS = 1000
+const KILLED = 137
+
+export async function supervise(argv: readonly string[], limits: RunLimits, meter: Meter): Promise<Outcome> {
+  const began = performance.now()
+  const child = spawn('/bin/sh', ['-c', LAUNCHER, 'sh', ...argv], {
+    cwd: '/',
+    env: { PATH: '/usr/bin:/bin' },
+    detached: true,
+    stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
+  })
+  const closed = once(child, 'close')
+  let passed: Limit | undefined
+  let running = true
+  let report = ''
+
+  // The lifeline's shell keeps the group, and so its id, until this ends it.
+  const stop = (limit?: Limit): void => {
+    passed ??= limit
+    if (!running || child.pid === undefined) return
+    running = false
+    killGroup(child.pid)
+  }
+  const [stdout = [], stderr = []] = [child.stdout, child.stderr].map((stream) => {
+    const chunks: Buffer[] = []
+    let bytes = 0
+    stream?.on('data', (chunk: Buffer) => {
+      if ((bytes += chunk.length) > limits.outputBytes) stop('outputBytes')
+      else chunks.push(chunk)
+    })
+    return chunks
+  })
+
+  let timer = setTimeout(() => stop('timeoutMillis'), limits.timeoutMillis)
+  const status = (): string | undefined => /status (\d+)\n/.exec(report)?.[1]
+  child.stdio[3]?.on('data', (chunk: Buffer) => {
+    report += chunk.toString()
+    if (status() === undefined) return
+    clearTimeout(timer)
+    timer = setTimeout(() => stop(), LINGER_MILLIS)
+  })
+  child.on('exit', () => stop())
+
+  const watch = async (): Promise<void> => {
+    while (running) {
+      const breach = await meter.breach(child.pid)
+      if (breach) stop(breach)
+      await sleep(POLL_MILLIS)
+    }
+  }
+  void watch()
+  await closed.finally(() => {
+    running = false
+    clearTimeout(timer)
+  })
+
+  const limit = (await meter.breach()) ?? passed
+  const ranToEnd = report.startsWith(STARTED) && status() !== undefined
+  return {
+    ending: limit ?? (ranToEnd ? 'exited' : 'broken'),
+    exitCode: !limit && ranToEnd ? Number(status()) : KILLED,
+    stdout: Buffer.concat(stdout),
+    stderr: Buffer.concat(stderr),
+    durationMillis: Math.round(performance.now() - began),
+  }
+}
+
+function killGroup(leader: number): void {
+  try {
+    process.kill(-leader, 'SIGKILL')
+  } catch {
+    // Without a sandbox, a test can end its own group first.
+  }
+}

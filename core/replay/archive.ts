@@ -1,0 +1,73 @@
+// Retained source and uploads share one layout: the SHA-256 of the rest, a line of JSON, and a git pack.
+import { subtle } from 'node:crypto'
+import { closed, type Codec, decode, literal, pattern, type TypeOf } from '../../spec/codec.js'
+import { MAX_PAYLOAD_BYTES } from '../../spec/limits/artifacts.js'
+import { isRefused, type Refusal, refuse, type Result, ok } from '../../spec/result.js'
+import { Str, text } from '../../spec/scalars.js'
+import { Commands, Paths, Revision } from './request.js'
+
+const ObjectId = pattern('a git object id', /^[0-9a-f]{40}([0-9a-f]{24})?$/)
+
+/** `baseline` is the base with the candidate's tests. The candidate is always made anew, from the patch. */
+export const Retained = closed(
+  {
+    schema: literal('chio.replay.retained.v1'),
+    base: ObjectId,
+    baseline: ObjectId,
+    patch: Str,
+    commands: Commands,
+  },
+  { included: ObjectId },
+)
+
+export const Upload = closed(
+  {
+    schema: literal('chio.replay.upload.v1'),
+    base: ObjectId,
+    candidate: ObjectId,
+    /** The revisions as the seller typed them. */
+    typed: closed({ base: Revision, candidate: Revision }),
+    includes: Paths,
+  },
+  { included: ObjectId, origin: text(2048) },
+)
+export type Upload = TypeOf<typeof Upload>
+
+export interface Archive<Header> {
+  readonly header: Header
+  readonly pack: Uint8Array
+}
+
+const DIGEST_BYTES = 32
+
+/** Hashes on another thread: an archive can be hundreds of megabytes. */
+const digestOf = async (bytes: Uint8Array): Promise<Buffer> =>
+  Buffer.from(await subtle.digest('SHA-256', bytes))
+
+export async function writeArchive<Header>({ header, pack }: Archive<Header>): Promise<Uint8Array> {
+  const bytes = Buffer.concat([Buffer.alloc(DIGEST_BYTES), Buffer.from(`${JSON.stringify(header)}\n`), pack])
+  bytes.set(await digestOf(bytes.subarray(DIGEST_BYTES)))
+  return bytes
+}
+
+export async function readArchive<Header>(
+  codec: Codec<Header>,
+  bytes: Uint8Array,
+  code: Refusal['code'],
+): Promise<Result<Archive<Header>>> {
+  const body = bytes.subarray(DIGEST_BYTES)
+  if (!(await digestOf(body)).equals(bytes.subarray(0, DIGEST_BYTES)))
+    return refuse(code, 'the packed source does not match its checksum')
+  const end = body.subarray(0, 2 * MAX_PAYLOAD_BYTES).indexOf(0x0a)
+  const header = decode(codec, parseJson(body.subarray(0, Math.max(end, 0))), 'the packed source')
+  if (isRefused(header)) return refuse(code, header.left.cause)
+  return ok({ header: header.right, pack: body.subarray(end + 1) })
+}
+
+function parseJson(bytes: Uint8Array): unknown {
+  try {
+    return JSON.parse(new TextDecoder().decode(bytes))
+  } catch {
+    return undefined
+  }
+}

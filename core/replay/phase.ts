@@ -1,0 +1,69 @@
+// One phase: every command, in order, each in a fresh copy of one checkout.
+import { createHash } from 'node:crypto'
+import { stripVTControlCharacters } from 'node:util'
+import {
+  MAX_PHASE_MILLIS,
+  MAX_SHOWN_OUTPUT_BYTES,
+  MAX_TEST_MEMORY_BYTES,
+  MAX_TEST_OUTPUT_BYTES,
+  MAX_TEST_TASKS,
+} from '../../spec/limits/replay.js'
+import type { Checkout, Outcome, Trees } from './sandbox.js'
+import type { Progress, RunLimits, Setting, TestResult } from './types.js'
+
+export interface Run extends Outcome {
+  readonly command: string
+}
+
+export interface Plan {
+  readonly trees: Trees
+  readonly commands: readonly string[]
+  readonly limits: RunLimits
+  readonly progress?: Progress
+}
+
+export const limitsOf = (setting: Setting): RunLimits => ({
+  timeoutMillis: MAX_PHASE_MILLIS,
+  memoryBytes: MAX_TEST_MEMORY_BYTES,
+  tasks: MAX_TEST_TASKS,
+  outputBytes: MAX_TEST_OUTPUT_BYTES,
+  ...setting.limits,
+})
+
+/** Stops after the first command that does not exit by itself. `side` names the checkout for people. */
+export async function runPhase(plan: Plan, checkout: Checkout, side: string): Promise<Run[]> {
+  const runs: Run[] = []
+  let timeoutMillis = plan.limits.timeoutMillis
+  for (const command of plan.commands) {
+    plan.progress?.(`Testing ${side}: ${command}`)
+    const outcome = await plan.trees.run(checkout, command, { ...plan.limits, timeoutMillis })
+    runs.push({ ...outcome, command })
+    if (outcome.ending !== 'exited') break
+    timeoutMillis = Math.max(1, timeoutMillis - outcome.durationMillis)
+  }
+  return runs
+}
+
+export const firstFailure = (runs: readonly Run[]): Run | undefined =>
+  runs.find(({ exitCode }) => exitCode !== 0)
+
+const sha256 = (bytes: Uint8Array): string => createHash('sha256').update(bytes).digest('hex')
+
+export const resultOf = ({ command, exitCode, stdout, stderr, durationMillis }: Run): TestResult => ({
+  command,
+  exitCode,
+  stdoutSha256: sha256(stdout),
+  stderrSha256: sha256(stderr),
+  durationMillis,
+})
+
+/** The end of a run's output, to follow a refusal's cause. Colours and control characters are dropped. */
+export function endOfOutput({ stdout, stderr }: Outcome): string {
+  const ends = [stdout, stderr].map((stream) =>
+    stripVTControlCharacters(stream.subarray(-MAX_SHOWN_OUTPUT_BYTES).toString())
+      .replace(/(?![\n\t])\p{Cc}/gu, '')
+      .trimEnd(),
+  )
+  const shown = ends.filter(Boolean).join('\n')
+  return shown && `. Its output ends:\n${shown}`
+}

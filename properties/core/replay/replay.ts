@@ -1,0 +1,24 @@
+// Shorthand for the replay suites, which all use the real host.
+import { hostSandbox, strongestLevel } from '../../../cli/host/sandbox.js'
+import { reproduceFix } from '../../../core/replay/reproduce.js'
+import type { FixRequest, Setting } from '../../../core/replay/types.js'
+import { verifyFix } from '../../../core/replay/verify.js'
+import { isRefused, type Refusal, type Result } from '../../../spec/result.js'
+import { type Repository, requestFor } from '../../support/repository.js'
+
+export const NOW = 1_800_000_000
+
+const setting: Setting = { level: await strongestLevel(), toolchains: [], now: NOW }
+
+export const verify = (repo: Repository, request: Partial<FixRequest> = {}, changes: Partial<Setting> = {}) =>
+  verifyFix(hostSandbox(), requestFor(repo, request), { ...setting, ...changes })
+
+export const reproduce = (retained: Uint8Array, changes: Partial<Setting> = {}) =>
+  reproduceFix(hostSandbox(), retained, { ...setting, ...changes })
+
+export function refusal(result: Result<unknown>): Refusal {
+  if (!isRefused(result)) throw new Error('expected a refusal')
+  return result.left
+}
+
+export const exitCodes = (results: { exitCode: number }[]) => results.map(({ exitCode }) => exitCode)

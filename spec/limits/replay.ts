@@ -1,0 +1,28 @@
+import { GiB, KiB, MiB } from './units.js'
+
+/** Test commands of one fix. */
+export const MAX_TESTS = 32
+/** One test command. */
+export const MAX_COMMAND_BYTES = 4 * KiB
+/** Paths under each of `--test-path`, `--fix-path` and `--include`. */
+export const MAX_NAMED_PATHS = 64
+/** All the test commands of one phase together. */
+export const MAX_PHASE_MILLIS = 300_000
+/** Memory of one test command, with its checkout and the files that it writes. */
+export const MAX_TEST_MEMORY_BYTES = 6 * GiB
+/** Processes and threads of one test command. */
+export const MAX_TEST_TASKS = 512
+/** Each output stream of one test command. */
+export const MAX_TEST_OUTPUT_BYTES = 4 * MiB
+/** Output that a refusal shows from the end of each stream. */
+export const MAX_SHOWN_OUTPUT_BYTES = 2 * KiB
+/** One git operation on a seller's source. */
+export const MAX_GIT_MILLIS = 120_000
+/** Files of one revision, or of the included directories. */
+export const MAX_SOURCE_FILES = 100_000
+/** Size of one revision, or of the included directories. */
+export const MAX_SOURCE_BYTES = 1 * GiB
+/** Source that the venue retains for one fix, compressed. */
+export const MAX_RETAINED_BYTES = 256 * MiB
+/** Source that a remote seller uploads for one fix, compressed. */
+export const MAX_UPLOAD_BYTES = 64 * MiB
