@@ -1,0 +1,268 @@
+// Items and statements, by recursive descent. An error ends one item, and parsing resumes at the next.
+import { fail, Problem } from './diagnostics.js'
+import { call, conjunct, expression, literal, typePath, when } from './expressions.js'
+import type { Assignment, Declaration, Directive, Item, Parameter, Path, Statement } from './syntax.js'
+import { isWord, Tokens } from './tokens.js'
+import { plain } from './values.js'
+
+type Report = (problem: Problem) => void
+
+const NO_DIRECTIVES: readonly Directive[] = []
+
+export function parse(text: string, offset: number, report: Report): Item[] {
+  return items(new Tokens(text, offset), '', report)
+}
+
+function items(tokens: Tokens, close: string, report: Report): Item[] {
+  const parsed: Item[] = []
+  const { braces } = tokens
+  while (tokens.token && !tokens.is(close)) {
+    const { at } = tokens
+    let name = ''
+    try {
+      const directives = tokens.is('#[') ? directivesOf(tokens) : NO_DIRECTIVES
+      const exported = visibility(tokens)
+      const keyword = tokens.token
+      const declaration = DECLARATIONS.get(keyword)
+      if (!declaration && isWord(keyword)) name = tokens.following
+      if (!declaration) return tokens.unexpected('an item, such as `type`, `derive` or `check`')
+      tokens.take()
+      name = tokens.token
+      parsed.push({ directives, exported, declares: declaration(tokens, report), at, end: tokens.end })
+    } catch (error) {
+      if (!(error instanceof Problem)) throw error
+      report(error)
+      skipItem(tokens, at, braces, close)
+      parsed.push({ directives: [], exported: true, declares: { kind: 'broken', name }, at, end: tokens.end })
+    }
+  }
+  return parsed
+}
+
+function skipItem(tokens: Tokens, start: number, braces: number, close: string): void {
+  const swallowsRest = tokens.is('/*') || tokens.is('"')
+  if (tokens.at === start) tokens.take()
+  for (; tokens.token; tokens.take()) {
+    if (swallowsRest) continue
+    const level = tokens.braces <= braces
+    const opensItem = DECLARATIONS.has(tokens.token) || tokens.is('pub') || tokens.is('#[')
+    if (opensItem && (tokens.startsLine || (level && [';', '}'].includes(tokens.previous)))) break
+    if (level && tokens.is(close)) break
+  }
+  tokens.braces = braces
+}
+
+function visibility(tokens: Tokens): boolean {
+  if (!tokens.accept('pub')) return false
+  if (tokens.is('(')) for (const token of ['(', 'pkg', ')']) tokens.expect(token)
+  return true
+}
+
+function directivesOf(tokens: Tokens): Directive[] {
+  const directives: Directive[] = []
+  while (tokens.accept('#[')) {
+    const { name: kind, at, end } = tokens.word()
+    if (kind === 'default' || kind === 'observe') directives.push({ kind, at, end })
+    else if (kind === 'label' || kind === 'world' || kind === 'defeats') {
+      tokens.expect('(')
+      const path = tokens.path()
+      const label = kind === 'defeats' && tokens.accept('.') ? tokens.word().name : undefined
+      if (kind === 'defeats')
+        directives.push({ kind, label, target: call(tokens, path), at, end: tokens.end })
+      else directives.push({ kind, word: path.name, at, end: tokens.end })
+      tokens.expect(')')
+    } else fail('OE9005', `unknown directive \`${kind}\``, { at, end })
+    tokens.expect(']')
+  }
+  return directives
+}
+
+const DECLARATIONS = new Map<string, (tokens: Tokens, report: Report) => Declaration>([
+  ['mod', (tokens, report) => module(tokens, false, report)],
+  ['standpoint', (tokens, report) => module(tokens, true, report)],
+  ['use', (tokens) => ended(tokens, { kind: 'use', paths: imports(tokens) })],
+  ['type', concept],
+  ['rel', (tokens) => ended(tokens, { kind: 'rel', name: tokens.word(), parameters: parameters(tokens) })],
+  [
+    'fact',
+    (tokens) => ended(tokens, { kind: 'fact', refutes: false, call: call(tokens), when: when(tokens) }),
+  ],
+  [
+    'not_fact',
+    (tokens) => ended(tokens, { kind: 'fact', refutes: true, call: call(tokens), when: when(tokens) }),
+  ],
+  ['derive', derive],
+  ['check', check],
+  ['query', query],
+  ['mutate', mutate],
+  ['test', test],
+])
+
+function ended(tokens: Tokens, declaration: Declaration): Declaration {
+  tokens.expect(';')
+  return declaration
+}
+
+function module(tokens: Tokens, standpoint: boolean, report: Report): Declaration {
+  const name = tokens.word()
+  if (!tokens.accept('{')) return ended(tokens, { kind: 'mod', name, standpoint })
+  const inner = tokens.nested(() => items(tokens, '}', report))
+  tokens.expect('}')
+  return { kind: 'mod', name, standpoint, items: inner }
+}
+
+function imports(tokens: Tokens): Path[] {
+  const path = tokens.path()
+  if (!tokens.accept('::')) return [path]
+  if (tokens.accept('*')) return [{ ...path, name: `${path.name}::*` }]
+  const words = tokens.list('{', '}', () => tokens.word())
+  return words.map((word) => ({ ...word, name: `${path.name}::${word.name}` }))
+}
+
+function concept(tokens: Tokens): Declaration {
+  const name = tokens.word()
+  const parents = []
+  if (tokens.accept('<:'))
+    do parents.push(typePath(tokens))
+    while (tokens.accept(',') && isWord(tokens.token) && !tokens.is('iff') && !tokens.is('where'))
+  const refined = tokens.is('iff') || tokens.is('where')
+  const refinement = refined
+    ? { defines: tokens.take() === 'iff', body: tokens.list('{', '}', conjunct) }
+    : undefined
+  const fields = tokens.is('{') ? tokens.list('{', '}', field) : []
+  if (!tokens.accept(';') && tokens.previous !== '}')
+    fail('OE0011', `the type \`${name.name}\` has no field block, so it must end in \`;\``, name)
+  return { kind: 'type', name, parents, refinement, fields }
+}
+
+function field(tokens: Tokens): Required<Parameter> & { mutable: boolean } {
+  const mutable = tokens.following !== ':' && tokens.accept('mut')
+  const name = tokens.word()
+  tokens.expect(':')
+  return { name, mutable, type: typePath(tokens) }
+}
+
+const parameter = (tokens: Tokens): Parameter => ({
+  name: tokens.word(),
+  type: tokens.accept(':') ? typePath(tokens) : undefined,
+})
+
+const parameters = (tokens: Tokens): Parameter[] => tokens.list('(', ')', parameter)
+
+const derive = (tokens: Tokens): Declaration =>
+  ended(tokens, {
+    kind: 'derive',
+    name: tokens.word(),
+    head: tokens.list('(', ')', expression),
+    when: when(tokens),
+    body: tokens.accept(':-') ? tokens.until(';', conjunct) : [],
+  })
+
+function check(tokens: Tokens): Declaration {
+  const name = tokens.word()
+  const head = parameters(tokens).map(({ name, type }) =>
+    type ? { ...type, kind: 'call' as const, args: [name], ascribed: true as const, at: name.at } : name,
+  )
+  tokens.expect(':-')
+  const body = tokens.until('=>', conjunct)
+  tokens.expect('=>')
+  tokens.expect('Diagnostic')
+  return ended(tokens, { kind: 'check', name, head, body, diagnostic: assignments(tokens, /:/y, '`:`') })
+}
+
+function query(tokens: Tokens): Declaration {
+  const name = tokens.word()
+  const outside = (what: string): never => fail('OE9007', `${what} is outside this subset of Argon`, name)
+  if (parameters(tokens).length > 0) outside('a query with parameters')
+  tokens.expect('->')
+  const target = typePath(tokens)
+  if (tokens.is('{') || tokens.is(':-')) outside('a query with a body')
+  const [across, second] = tokens.accept('across') ? tokens.list('[', ']', typePath) : []
+  if (second) outside('a query across several standpoints')
+  const asOf = tokens.accept('as_of') ? literal(tokens) : undefined
+  return ended(tokens, { kind: 'query', name, target, across, asOf })
+}
+
+function mutate(tokens: Tokens): Declaration {
+  const signature = { name: tokens.word(), parameters: parameters(tokens) }
+  const returns = tokens.accept('->') ? typePath(tokens) : undefined
+  return { kind: 'mutate', ...signature, returns, body: block(tokens, statement) }
+}
+
+function test(tokens: Tokens): Declaration {
+  if (!tokens.token.startsWith('"')) tokens.unexpected('the name of the test, as a string')
+  return { kind: 'test', title: plain(literal(tokens)), body: block(tokens, assertion) }
+}
+
+const assignments = (tokens: Tokens, operator: RegExp, expected: string): Assignment[] =>
+  tokens.list('{', '}', () => ({
+    name: tokens.word(),
+    op: tokens.takeMatch(operator) ?? tokens.unexpected(expected),
+    value: expression(tokens),
+  }))
+
+function block(tokens: Tokens, member: (tokens: Tokens) => Statement): Statement[] {
+  const body = []
+  tokens.expect('{')
+  while (!tokens.accept('}')) {
+    const next = member(tokens)
+    const last = tokens.is('}')
+    if (last || next.kind === 'require' || next.kind === 'rejects') tokens.accept(';')
+    else tokens.expect(';')
+    // A block's value is that of a last expression with no semicolon.
+    body.push(
+      last && next.kind === 'evaluate' && member === statement ? { ...next, kind: 'return' as const } : next,
+    )
+  }
+  return body
+}
+
+function assertion(tokens: Tokens): Statement {
+  const { at } = tokens
+  if (!tokens.accept('assert')) return statement(tokens)
+  if (tokens.accept('rejects')) {
+    const code = tokens.is('(') ? tokens.list('(', ')', typePath)[0]?.name : undefined
+    return { kind: 'rejects', code, body: block(tokens, statement), at, end: tokens.end }
+  }
+  const expected = !(tokens.following === 'derivable' && tokens.accept('not'))
+  if (tokens.accept('derivable'))
+    return { kind: 'derivable', call: call(tokens), expected, at, end: tokens.end }
+  return { kind: 'assert', value: expression(tokens), at, end: tokens.end }
+}
+
+function statement(tokens: Tokens): Statement {
+  const { at, token } = tokens
+  if (token === 'require' && tokens.following === '{' && tokens.take())
+    return { kind: 'require', conditions: tokens.list('{', '}', expression), at, end: tokens.end }
+  if (tokens.accept('let')) {
+    const name = tokens.word()
+    tokens.expect('=')
+    return { kind: 'let', name, value: insertOrValue(tokens), at, end: tokens.end }
+  }
+  if ((token === 'return' || token === 'retract') && tokens.take())
+    return { kind: token, value: expression(tokens), at, end: tokens.end }
+  if (tokens.accept('delete'))
+    return { kind: 'delete', call: call(tokens), when: when(tokens), at, end: tokens.end }
+  if (!tokens.accept('update')) return insertOrValue(tokens)
+  const subject = parameter(tokens)
+  tokens.expect('set')
+  const fields = assignments(tokens, /[+-]?=/y, '`=`, `+=` or `-=`')
+  return { kind: 'update', subject, fields, when: when(tokens), at, end: tokens.end }
+}
+
+function insertOrValue(tokens: Tokens): Statement {
+  const { at } = tokens
+  if (!tokens.accept('insert')) return { kind: 'evaluate', value: expression(tokens), at, end: tokens.end }
+  const kind = tokens.accept('not') ? 'refute' : 'insert'
+  const type = tokens.path()
+  if (kind === 'refute' || !tokens.is('{'))
+    return { kind, call: call(tokens, type), when: when(tokens), at, end: tokens.end }
+  return {
+    kind: 'create',
+    type,
+    fields: assignments(tokens, /:/y, '`:`'),
+    when: when(tokens),
+    at,
+    end: tokens.end,
+  }
+}

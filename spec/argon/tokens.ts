@@ -1,0 +1,182 @@
+// Reads tokens on demand, so that a file of many facts is never held as a list of them.
+import { MAX_ARGON_NESTING } from '../limits/argon.js'
+import { type Code, fail, type Span } from './diagnostics.js'
+import type { Path } from './syntax.js'
+
+const BLANK = /\s*(?:\/\/.*)?/y
+const COMMENT_EDGE = /\/\*|\*\//g
+const TOKEN = /[A-Za-z_]\w*|\d[\d_]*(?:\.\d[\d_]*)?|#\d+-\d+-\d+#|#\[|::|:-|<:|=>|->|[=!<>+-]=|&&|\|\||[^]/uy
+const STRING_EDGE = /\\[^]|"/g
+
+const OUTSIDE =
+  'trait impl fn enum struct const metatype metarel bridge sink emit select match if for forall as [ ? %'
+
+/** Where one of these words stops the parser, it starts a form that the subset leaves out. */
+const UNSUPPORTED = new Map<string, Code>([
+  ...OUTSIDE.split(' ').map((word): [string, Code] => [word, 'OE9007']),
+  ...['group', 'order', 'limit'].map((word): [string, Code] => [word, 'OE0007']),
+  ['upsert', 'OE1352'],
+  ['detach', 'OE1353'],
+])
+
+export const isWord = (token: string): boolean => /^[A-Za-z_]/.test(token)
+
+export class Tokens {
+  /** The current token, which is empty at the end of the file. */
+  token = ''
+  previous = ''
+  /** How many braces are open. */
+  braces = 0
+  private start = 0
+  private previousEnd = 0
+  private depth = 0
+
+  constructor(
+    private readonly text: string,
+    private readonly offset: number,
+  ) {
+    this.take()
+  }
+
+  get at(): number {
+    return this.offset + this.start
+  }
+
+  /** Where the last token taken ends. */
+  get end(): number {
+    return this.offset + this.previousEnd
+  }
+
+  get span(): Span {
+    return { at: this.at, end: this.at + this.token.length }
+  }
+
+  get startsLine(): boolean {
+    return this.text.slice(this.previousEnd, this.start).includes('\n')
+  }
+
+  /** The token after the current one. */
+  get following(): string {
+    return this.tokenAt(this.skipBlanks(this.start + this.token.length))
+  }
+
+  take(): string {
+    this.previous = this.token
+    this.previousEnd = this.start + this.token.length
+    if (this.token === '{') this.braces++
+    if (this.token === '}') this.braces--
+    this.start = this.skipBlanks(this.previousEnd)
+    this.token = this.tokenAt(this.start)
+    return this.previous
+  }
+
+  /** Takes what a sticky pattern matches here, in place of the usual token. */
+  takeMatch(pattern: RegExp): string | undefined {
+    pattern.lastIndex = this.start
+    if (!pattern.test(this.text)) return undefined
+    this.token = this.text.slice(this.start, pattern.lastIndex)
+    return this.take()
+  }
+
+  is(token: string): boolean {
+    return this.token === token
+  }
+
+  accept(token: string): boolean {
+    return this.token === token && this.take() === token
+  }
+
+  expect(token: string): void {
+    if (!this.accept(token)) this.unexpected(`\`${token}\``)
+  }
+
+  word(): Path {
+    const { at } = this
+    if (!isWord(this.token)) this.unexpected('a name')
+    return { kind: 'path', name: this.take(), at, end: this.end }
+  }
+
+  path(): Path {
+    const first = this.word()
+    let { name } = first
+    while (this.token === '::' && isWord(this.following)) name += this.take() + this.take()
+    return name === first.name ? first : { ...first, name, end: this.end }
+  }
+
+  /** A comma list between brackets. A trailing comma is allowed. */
+  list<A>(open: string, close: string, element: (tokens: Tokens) => A): A[] {
+    this.expect(open)
+    const elements = this.until(close, element)
+    this.expect(close)
+    return elements
+  }
+
+  until<A>(close: string, element: (tokens: Tokens) => A): A[] {
+    const elements = []
+    while (this.token !== close) {
+      elements.push(element(this))
+      if (!this.accept(',')) break
+    }
+    // A grown array keeps spare room, which a copy does not.
+    return elements.slice()
+  }
+
+  /** Counts one more level until the enclosing `nested` ends. */
+  deepen(): void {
+    if (++this.depth > MAX_ARGON_NESTING)
+      fail('OE9012', `nesting is past the limit of ${MAX_ARGON_NESTING} levels`, this.span)
+  }
+
+  nested<A>(parse: (tokens: Tokens) => A): A {
+    const { depth } = this
+    try {
+      this.deepen()
+      return parse(this)
+    } finally {
+      this.depth = depth
+    }
+  }
+
+  unexpected(expected: string): never {
+    const before = { at: this.end - this.previous.length, end: this.end }
+    const word = isWord(this.previous) && UNSUPPORTED.has(this.previous) ? this.previous : this.token
+    const code = UNSUPPORTED.get(word)
+    if (code)
+      fail(code, `\`${word}\` is outside this subset of Argon`, word === this.token ? this.span : before)
+    if (this.token === '"') fail('OE0001', 'this string is never closed', this.span)
+    if (this.token === '/*') fail('OE0001', 'this comment is never closed', this.span)
+    const found = this.token ? `\`${this.token.slice(0, 40)}\`` : 'the end of the file'
+    // What is missing belongs after the last token, not on a later line.
+    const late = !this.token || (expected === '`;`' && this.startsLine)
+    return fail('OE0001', `expected ${expected}, found ${found}`, late ? before : this.span)
+  }
+
+  private tokenAt(start: number): string {
+    if (this.text.startsWith('/*', start)) return '/*'
+    if (this.text[start] === '"') {
+      STRING_EDGE.lastIndex = start + 1
+      for (let edge; (edge = STRING_EDGE.exec(this.text));)
+        if (edge[0] === '"') return this.text.slice(start, STRING_EDGE.lastIndex)
+    }
+    TOKEN.lastIndex = start
+    return TOKEN.test(this.text) ? this.text.slice(start, TOKEN.lastIndex) : ''
+  }
+
+  /** Stops at a comment that is never closed, which then reads as a token that nothing expects. */
+  private skipBlanks(from: number): number {
+    for (;;) {
+      BLANK.lastIndex = from
+      BLANK.test(this.text)
+      const next = this.text.startsWith('/*', from) ? this.skipComment(from) : BLANK.lastIndex
+      if (next === from) return from
+      from = next
+    }
+  }
+
+  private skipComment(from: number): number {
+    COMMENT_EDGE.lastIndex = from
+    for (let open = 0, edge; (edge = COMMENT_EDGE.exec(this.text));)
+      if ((open += edge[0] === '/*' ? 1 : -1) === 0) return COMMENT_EDGE.lastIndex
+    return from
+  }
+}
