@@ -28,7 +28,9 @@ export default tseslint.config(
   tseslint.configs.strict,
   {
     languageOptions: { globals: globals.node },
-    rules: { '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }] },
+    rules: {
+      '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true, argsIgnorePattern: '^_$' }],
+    },
   },
   {
     files: ['{spec,machines,store,core,cli}/**/*.ts'],

@@ -31,7 +31,11 @@ const machine = setup({
     }),
     unclaimable: guard<AllocationFacts['RELEASE']>(
       { says: 'the listing has ended', code, holds: (facts) => facts.listingEnded },
-      { says: 'every filing window has closed', code, holds: ({ now, filingDeadline }) => now > filingDeadline },
+      {
+        says: 'every filing window has closed',
+        code,
+        holds: ({ now, filingDeadline }) => now > filingDeadline,
+      },
       { says: 'no reservation is live', code, holds: (facts) => facts.liveReservations === 0 },
       { says: 'no challenge or head is live', code, holds: (facts) => !facts.disputed },
       { says: 'every promised refund is paid', code, holds: (facts) => facts.refundsOwed === 0 },

@@ -34,7 +34,7 @@ const machine = setup({
       },
     ),
     outcomeLive: guard<AppealFacts['DENY']>({
-      says: "a sanction stands only on an outcome whose key was live",
+      says: 'a sanction stands only on an outcome whose key was live',
       code: 'outcome_revoked',
       holds: (facts) => facts.outcomeLive,
     }),

@@ -40,7 +40,10 @@ const machine = setup({
       description: 'The seed is committed and withheld; the drawn listings are being challenged.',
       on: { REPORT: { target: 'reported', guard: 'allResolved' } },
     },
-    reported: { description: 'The signed report reveals the seed, the attempts and the misses.', type: 'final' },
+    reported: {
+      description: 'The signed report reveals the seed, the attempts and the misses.',
+      type: 'final',
+    },
   },
 })
 

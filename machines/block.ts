@@ -16,7 +16,10 @@ const machine = setup({
   description: "One holder's bar on a listing's sales. The listing sells again when its last is lifted.",
   initial: 'blocked',
   states: {
-    blocked: { description: 'No reservation or slot opens.', on: { LIFT: { target: 'lifted', guard: 'exonerated' } } },
+    blocked: {
+      description: 'No reservation or slot opens.',
+      on: { LIFT: { target: 'lifted', guard: 'exonerated' } },
+    },
     lifted: { description: 'This holder bars nothing.', type: 'final' },
   },
 })

@@ -76,7 +76,11 @@ const machine = setup({
       },
     ),
     bonded: guard<Lock>(
-      { says: "a buyer's bond is locked", code: 'bond_unfunded', holds: ({ buyer, locked }) => !buyer || locked },
+      {
+        says: "a buyer's bond is locked",
+        code: 'bond_unfunded',
+        holds: ({ buyer, locked }) => !buyer || locked,
+      },
       {
         says: "a buyer's lock has not expired",
         code: 'bond_unfunded',
@@ -98,7 +102,11 @@ const machine = setup({
         code: 'challenge_still_open',
         holds: ({ locked, fundingClosed }) => !locked && fundingClosed,
       },
-      { says: 'any collected fee is returned', code: 'challenge_still_open', holds: (facts) => !facts.feeOwed },
+      {
+        says: 'any collected fee is returned',
+        code: 'challenge_still_open',
+        holds: (facts) => !facts.feeOwed,
+      },
     ),
     outcomeBinds: guard(outcomeBinds),
     exposureUnchanged: guard<Outcome & Exposure>(outcomeBinds, {
@@ -140,7 +148,9 @@ const machine = setup({
     },
     indeterminate_retryable: {
       description: 'Undecided, with one retry inside the signed window.',
-      on: { BEGIN: [{ target: 'evaluating', guard: 'insideRetryWindow' }, { target: 'indeterminate_closed' }] },
+      on: {
+        BEGIN: [{ target: 'evaluating', guard: 'insideRetryWindow' }, { target: 'indeterminate_closed' }],
+      },
     },
     upheld: { description: 'The claim is false; a liability head stands.', type: 'final' },
     rejected: { description: 'The evidence shows no fault.', type: 'final' },
@@ -155,7 +165,7 @@ export const challenge = lifecycle<ChallengeFacts>({
   storage: {
     table: 'challenges',
     noun: 'finding challenge',
-    writeOnce: ['retry_deadline'],
+    writeOnce: ['retry_deadline', 'liability_key'],
     counters: ['retry_count'],
     latest: ['outcome_envelope_sha256'],
   },

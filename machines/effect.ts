@@ -1,8 +1,6 @@
 import { setup } from 'xstate'
 import { guard, lifecycle, type NoFacts } from './lifecycle.js'
 
-export type EffectKind = 'fee' | 'challenge_bond' | 'root_intent' | 'seller_impair' | 'retraction'
-
 interface Readiness {
   kind: string
   voided: boolean
@@ -76,7 +74,10 @@ const machine = setup({
       on: { DISPATCH: { target: 'dispatched', guard: 'ready' }, QUARANTINE: 'quarantined' },
     },
     confirmed: { description: 'Seen to have happened as intended.', type: 'final' },
-    quarantined: { description: 'What happened cannot be established; never dispatched again.', type: 'final' },
+    quarantined: {
+      description: 'What happened cannot be established; never dispatched again.',
+      type: 'final',
+    },
   },
 })
 

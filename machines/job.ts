@@ -37,7 +37,11 @@ const machine = setup({
         code: 'stale_lease',
         holds: ({ heldAttempt, attempts }) => heldAttempt === attempts,
       },
-      { says: 'that lease has not run out', code: 'stale_lease', holds: ({ now, leaseUntil }) => now < leaseUntil },
+      {
+        says: 'that lease has not run out',
+        code: 'stale_lease',
+        holds: ({ now, leaseUntil }) => now < leaseUntil,
+      },
     ),
     mayRetry: guard<Lease>(lapsed, {
       says: 'it has an attempt left',
@@ -62,7 +66,10 @@ const machine = setup({
         ],
       },
     },
-    ran: { description: 'Its run is stored, for the venue to act on.', on: { APPLY: 'done', REFUSE: 'failed' } },
+    ran: {
+      description: 'Its run is stored, for the venue to act on.',
+      on: { APPLY: 'done', REFUSE: 'failed' },
+    },
     done: { description: 'The fix is admitted, or the reproduction is signed.', type: 'final' },
     failed: { description: 'Refused; the cause is stored.', type: 'final' },
     exhausted: { description: 'Every worker that took it was lost.', type: 'final' },
@@ -72,5 +79,10 @@ const machine = setup({
 export const job = lifecycle<JobFacts>({
   machine,
   entry: 'roomInQueue',
-  storage: { table: 'jobs', noun: 'replay job', counters: ['attempts'], mutable: ['lease_until', 'progress'] },
+  storage: {
+    table: 'jobs',
+    noun: 'replay job',
+    counters: ['attempt_count'],
+    mutable: ['lease_until', 'progress'],
+  },
 })

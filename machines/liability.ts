@@ -11,9 +11,20 @@ interface Quarantine {
 
 export type LiabilityFacts = {
   CREATE: { penalty: number; collateral: number }
-  UPHOLD: { challengeUpheld: boolean; cutoff: number; highestSlot: number; now: number; claimDeadline: number }
+  UPHOLD: {
+    challengeUpheld: boolean
+    cutoff: number
+    highestSlot: number
+    now: number
+    claimDeadline: number
+  }
   OPEN_APPEAL: { now: number; claimDeadline: number; openSlots: number; appealWindowSecs: number }
-  FINALIZE: EffectSet & { now: number; appealDeadline: number; sanctionGoverns: boolean; outcomeLive: boolean }
+  FINALIZE: EffectSet & {
+    now: number
+    appealDeadline: number
+    sanctionGoverns: boolean
+    outcomeLive: boolean
+  }
   REVERSE: { appealGranted: boolean }
   SETTLE: EffectSet & Quarantine & { anchored: boolean }
 }
@@ -61,7 +72,11 @@ const machine = setup({
         refusal: 'claim window has not closed for this liability',
         holds: ({ now, claimDeadline }) => now >= claimDeadline,
       },
-      { says: 'every issued slot has closed', code: 'claim_window_open', holds: (facts) => facts.openSlots === 0 },
+      {
+        says: 'every issued slot has closed',
+        code: 'claim_window_open',
+        holds: (facts) => facts.openSlots === 0,
+      },
       {
         says: 'the signed appeal window is nonzero',
         code: 'head_unfounded',
@@ -138,7 +153,10 @@ const machine = setup({
       on: { SETTLE: { target: 'settled', guard: 'effectsConfirmed' } },
     },
     settled: { description: 'Buyers are paid, and the finding is retracted.', type: 'final' },
-    reversed_before_impairment: { description: 'The seller is exonerated; nothing was slashed.', type: 'final' },
+    reversed_before_impairment: {
+      description: 'The seller is exonerated; nothing was slashed.',
+      type: 'final',
+    },
   },
 })
 

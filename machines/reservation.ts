@@ -66,7 +66,11 @@ const machine = setup({
       },
     ),
     stillForSale: guard<ReservationFacts['ACCEPT']>(
-      { says: 'its ask has not expired', code: 'ask_expired', holds: ({ now, expiresAt }) => now < expiresAt },
+      {
+        says: 'its ask has not expired',
+        code: 'ask_expired',
+        holds: ({ now, expiresAt }) => now < expiresAt,
+      },
       ...saleable,
     ),
     paid: guard<Payment>({

@@ -49,16 +49,27 @@ export const submissionRequestId = (request: object): string =>
 export const retractionRequestId = (findingId: string): string =>
   hashParts('chio.finding.voluntary-retraction-request-id.v1', findingId)
 
+/** An absent `payer` or `deadlineSecs` counts as null. Any other optional member counts only when present. */
 export function purchaseRequestId(request: {
   findingId: string
   maxPrice: Money
   payer?: string
   deadlineSecs?: number
 }): string {
-  const { findingId, maxPrice, payer = null, deadlineSecs = null } = request
-  const named = { schema: 'chio.finding.purchase-request.v1', findingId, maxPrice, payer, deadlineSecs }
+  const { payer = null, deadlineSecs = null } = request
+  const schema = 'chio.finding.purchase-request.v1'
+  const named = { ...request, requestId: undefined, schema, payer, deadlineSecs }
   return hashParts('chio.finding.public-purchase-request.v1', canonical(named))
 }
+
+/** Request ids are the buyer's own, so two buyers never meet in one. */
+export const reservationId = (buyerKey: string, requestId: string): string =>
+  hashParts('chio.finding.reservation.v1', buyerKey, requestId)
+
+export const listingId = (findingId: string): string => `finding-${findingId.slice(0, 24)}`
+
+/** A fix's context, which a buyer at the same commit can compute. */
+export const fixContext = (baseRevision: string): string => sha256(canonical({ baseRevision }))
 
 export const disputeLockId = (findingId: string, purchaseKey: string): string =>
   hashParts('chio.finding.sdk-dispute-lock.v1', findingId + purchaseKey)

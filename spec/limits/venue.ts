@@ -5,6 +5,9 @@ export const MAX_QUEUED_WRITES = 1024
 /** Callers that share one commit. */
 export const MAX_GROUP_COMMIT = 64
 
+/** Rows of one kind that one pass of `tick` takes up. */
+export const MAX_CHORE_ROWS = 512
+
 /** The price of one sale. */
 export const MAX_PRICE_UNITS = 1_000_000_000
 /** Paid buyers of one listing. */
@@ -16,7 +19,7 @@ export const MAX_ASK_SECS = 10 * MINUTE_SECS
 /** How long a seller's provider has to answer. */
 export const MAX_PROVIDER_SECS = 10
 /** Recoveries of one purchase. */
-export const MAX_RECOVERIES = 3
+export const MAX_PURCHASE_RECOVERIES = 3
 /** Receipts under one checkpoint. */
 export const MAX_CHECKPOINT_RECEIPTS = 256
 /** Evidence receipts of one finding. */
@@ -58,6 +61,8 @@ export const MAX_UPLOAD_AGE_SECS = HOUR_SECS
 export const MAX_BODY_BYTES = MiB
 /** A purchase request. */
 export const MAX_PURCHASE_REQUEST_BYTES = 16 * KiB
+/** A retraction request. */
+export const MAX_RETRACTION_BYTES = 4 * KiB
 /** A fix submission. */
 export const MAX_SUBMISSION_BYTES = 256 * KiB
 /** A draft with its payload, a provider's answer, or a purchase result. */

@@ -4,7 +4,11 @@ const WAIT = 'Wait; `operator disputes` says for what.'
 
 export const disputeRefusals = {
   ...stage('filing', {
-    filing_mismatch: [422, "A filing repeats the admission's digests, fee and bond.", 'Run `chio finding evidence`.'],
+    filing_mismatch: [
+      422,
+      "A filing repeats the admission's digests, fee and bond.",
+      'Run `chio finding evidence`.',
+    ],
     class_incompatible: [422, 'The evidence class can apply to the finding.', 'Choose another --class.'],
     inadmissible: [422, 'Evidence is bound to this finding and standing.', 'Run `chio finding evidence`.'],
     filing_window_closed: [422, 'A challenge is filed while collateral can be claimed.', 'Ask for an audit.'],
@@ -23,16 +27,32 @@ export const disputeRefusals = {
     appeal_refused: [422, 'A seller appeals once, inside the window.', 'See `chio finding account`.'],
     appeal_undecided: [409, 'The governing case decides the head.', 'Run `operator decide-appeal`.'],
     ambiguous_case_head: [409, 'One live case governs a head.', 'Restore the case index from a backup.'],
-    outcome_revoked: [409, "The evaluator's key was live when it signed.", 'Run `operator decide-appeal --grant`.'],
+    outcome_revoked: [
+      409,
+      "The evaluator's key was live when it signed.",
+      'Run `operator decide-appeal --grant`.',
+    ],
   }),
   ...stage('settlement', {
     effect_not_ready: [409, 'An effect is dispatched after those that it rests on.', WAIT],
-    observation_mismatch: [409, 'What the rail shows is what was intended.', 'Correct the rail, then reconcile.'],
+    observation_mismatch: [
+      409,
+      'What the rail shows is what was intended.',
+      'Correct the rail, then reconcile.',
+    ],
     quarantined: [409, 'The head is not quarantined.', 'Run `operator reconcile`.'],
     effects_incomplete: [409, 'The whole effect set is fenced and confirmed.', WAIT],
   }),
   ...stage('audit', {
-    audit_not_ready: [409, 'A round fixes its snapshot, then its seed, then reports.', 'Run `operator tick`.'],
-    audit_invalid: [400, 'A report follows from its committed snapshot and seed.', 'Do not trust the report.'],
+    audit_not_ready: [
+      409,
+      'A round fixes its snapshot, then its seed, then reports.',
+      'Run `operator tick`.',
+    ],
+    audit_invalid: [
+      400,
+      'A report follows from its committed snapshot and seed.',
+      'Do not trust the report.',
+    ],
   }),
 }

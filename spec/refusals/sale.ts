@@ -2,11 +2,19 @@ import { stage } from './entry.js'
 
 export const saleRefusals = {
   ...stage('access', {
-    unauthorized: [401, 'The token is live, and of a role that the route takes.', 'Use your own credential file.'],
+    unauthorized: [
+      401,
+      'The token is live, and of a role that the route takes.',
+      'Use your own credential file.',
+    ],
     not_yours: [401, 'A principal acts only on what is its own.', "Use the owner's credential file."],
     rate_limited: [429, 'A caller stays within its rate.', 'Repeat the request after Retry-After.'],
     queue_full: [429, 'A caller has few replays waiting.', 'Repeat the request when one has ended.'],
-    venue_unreachable: [503, 'The venue answers.', 'Check the address, and that `operator serve` is running.'],
+    venue_unreachable: [
+      503,
+      'The venue answers.',
+      'Check the address, and that `operator serve` is running.',
+    ],
     venue_fault: [500, 'The venue works.', "Ask the operator to read the venue's log."],
   }),
   ...stage('operator', {
@@ -18,23 +26,39 @@ export const saleRefusals = {
   }),
   ...stage('admission', {
     finding_not_live: [400, 'A finding is issued, and not expired.', 'Author it again.'],
-    finding_unsupported: [400, 'The venue holds all that a finding names.', 'Author it with `chio finding author`.'],
+    finding_unsupported: [
+      400,
+      'The venue holds all that a finding names.',
+      'Author it with `chio finding author`.',
+    ],
     authorization_mismatch: [
       400,
       'The issuer authorized this seller, for this finding and listing.',
       "Author it again with this seller's credential.",
     ],
-    facet_unverified: [400, 'No facet fails, and each required one is verified.', 'Supply the named evidence.'],
+    facet_unverified: [
+      400,
+      'No facet fails, and each required one is verified.',
+      'Supply the named evidence.',
+    ],
     backing_short: [400, 'Collateral covers the stake and every sale.', 'Lower --price or --max-sales.'],
     provider_unregistered: [
       400,
       'A seller that keeps its payload has a registered provider.',
       'Ask the operator for `principal set --provider-url`.',
     ],
-    collateral_claimable: [409, 'Collateral returns once nothing can be claimed.', 'Wait; `tick` returns it.'],
+    collateral_claimable: [
+      409,
+      'Collateral returns once nothing can be claimed.',
+      'Wait; `tick` returns it.',
+    ],
   }),
   ...stage('verification', {
-    proof_invalid: [400, 'Every part of a proof is signed, bound and live.', 'Do not buy; fetch the proof again.'],
+    proof_invalid: [
+      400,
+      'Every part of a proof is signed, bound and live.',
+      'Do not buy; fetch the proof again.',
+    ],
     terminal_invalid: [
       502,
       'A purchase result is signed, and is about this request.',
@@ -49,7 +73,11 @@ export const saleRefusals = {
     sales_blocked: [422, 'No upheld challenge blocks the listing.', 'Search for another finding.'],
     retracted: [422, 'The finding is not retracted.', 'Search for another finding.'],
     retraction_pending: [409, 'No retraction is waiting to be published.', 'Treat the finding as retracted.'],
-    participation_unpaid: [422, "The seller has paid this epoch's fee.", 'Try again once the seller has funds.'],
+    participation_unpaid: [
+      422,
+      "The seller has paid this epoch's fee.",
+      'Try again once the seller has funds.',
+    ],
     bid_too_low: [422, 'The ceiling covers the price, in its currency.', 'Raise --max-price.'],
     bid_mismatch: [422, 'A bid names this buyer, request and listing.', 'Build the bid from the listing.'],
     payer_required: [422, 'A request names its payer.', "Set `payer` to the buyer's key."],
@@ -65,13 +93,25 @@ export const saleRefusals = {
     ],
   }),
   ...stage('reveal', {
-    ask_expired: [422, 'An ask is accepted and delivered before it expires.', 'Send a fresh purchase request.'],
+    ask_expired: [
+      422,
+      'An ask is accepted and delivered before it expires.',
+      'Send a fresh purchase request.',
+    ],
     ask_live: [409, 'Only a lapsed ask expires.', 'Wait for its expiry.'],
     acceptance_mismatch: [422, 'An acceptance repeats its ask.', 'Build the acceptance from the ask.'],
     delivery_mismatch: [422, 'Only a matching delivery is charged.', 'File a digest-mismatch challenge.'],
-    payload_unavailable: [500, 'The venue can read what it retained.', 'Ask the operator to restore a backup.'],
+    payload_unavailable: [
+      500,
+      'The venue can read what it retained.',
+      'Ask the operator to restore a backup.',
+    ],
     not_purchased: [422, 'The caller has a purchase that gives it standing.', 'Buy the finding first.'],
     quota_spent: [422, 'A purchase has a fixed number of replays and recoveries.', 'Use an earlier result.'],
-    refund_not_due: [409, 'A promised refund follows a voluntary retraction.', 'Wait for any dispute to end.'],
+    refund_not_due: [
+      409,
+      'A promised refund follows a voluntary retraction.',
+      'Wait for any dispute to end.',
+    ],
   }),
 }

@@ -11,6 +11,9 @@ export interface StateRow {
   updated_at: number
 }
 
+/** A counter's column. It starts at zero. */
+type Counter = `${string}_count`
+
 /** A lifecycle with the table that stores it. The table's key is one column. */
 export interface Stored<Facts extends EventFacts, Row extends StateRow> {
   readonly lifecycle: Lifecycle<Facts>
@@ -37,7 +40,7 @@ export interface Step<Row, Event, Facts> {
 export async function create<Facts extends EventFacts, Row extends StateRow>(
   tx: Transaction,
   { lifecycle, table }: Stored<Facts, Row>,
-  identity: Omit<NewRow<NoInfer<Row>>, keyof StateRow>,
+  identity: Omit<NewRow<NoInfer<Row>>, keyof StateRow | Counter>,
   facts: () => Facts['CREATE'] | Promise<Facts['CREATE']>,
 ): Promise<Write> {
   const columns: Table = table

@@ -67,3 +67,17 @@ export function tableStatements(dialect: Dialect, shape: Table): string[] {
   )
   return [`CREATE TABLE ${shape.name} (\n  ${parts.join(',\n  ')}\n)${options}`, ...indexes]
 }
+
+/** The DDL of several tables, each after those that it references. */
+export function schemaStatements(dialect: Dialect, shapes: readonly Table[]): string[] {
+  const made = new Set<Table>()
+  const make = (shape: Table | undefined): string[] => {
+    if (!shape || made.has(shape)) return []
+    made.add(shape)
+    const parents = Object.values(shape.columns).map(({ references }) =>
+      shapes.find(({ name }) => name === references),
+    )
+    return [...parents.flatMap(make), ...tableStatements(dialect, shape)]
+  }
+  return shapes.toSorted((a, b) => (a.name < b.name ? -1 : 1)).flatMap(make)
+}

@@ -99,6 +99,11 @@ export class Transaction {
     return false
   }
 
+  /** Runs a query that is compiled already. */
+  query<Row>(query: CompiledQuery<Row>): Promise<{ rows: Row[]; numAffectedRows?: bigint }> {
+    return this.connection.getExecutor().executeQuery<Row>(query)
+  }
+
   async execute<Row>(statement: string): Promise<Row[]> {
     return (await this.connection.executeQuery<Row>(CompiledQuery.raw(statement))).rows
   }
@@ -118,7 +123,7 @@ export class Transaction {
     const query = compiled.get(name) ?? build(this.connection).compile()
     if (query.parameters.length !== parameters.length) throw new Error(`a null to match in: ${name}`)
     if (!compiled.has(name)) compiled.set(name, query)
-    return this.connection.getExecutor().executeQuery<Row>({ ...query, parameters })
+    return this.query<Row>({ ...query, parameters })
   }
 }
 

@@ -1,0 +1,44 @@
+// The files that `operator init` and `principal add` write.
+import { closed, literal, oneOf, pattern, type TypeOf } from './codec.js'
+import { Key } from './key.js'
+import { Market } from './market.js'
+import { Destination, Hash, line, PrincipalId } from './scalars.js'
+
+export const Path = line(4096)
+export const Token = pattern('a bearer token', /^[\x21-\x7e]{1,4096}$/)
+export const Endpoint = pattern('http://host:port or https://host[:port]', /^https?:\/\/[^\s/?#@]+\/?$/)
+
+export const OperatorProfile = closed({
+  schema: literal('chio.finding.operator-profile.v1'),
+  listen: line(512),
+  sellerRepositoryRoot: Path,
+  serviceToken: Token,
+  /** A file beside the profile, or a PostgreSQL URL. */
+  database: Path,
+  market: Market,
+  /** Every signing key is derived from the first. The second encrypts payloads and source. */
+  secrets: closed({ signing: Hash, storage: Hash }),
+})
+export type OperatorProfile = TypeOf<typeof OperatorProfile>
+
+const CLIENT = { endpoint: Endpoint, market: Market }
+const PRINCIPAL = { ...CLIENT, principalId: PrincipalId, bearerToken: Token, payoutDestination: Destination }
+
+export const ClientProfile = closed({ schema: literal('chio.finding.operator-client-profile.v1'), ...CLIENT })
+export type ClientProfile = TypeOf<typeof ClientProfile>
+
+/** A buyer that was registered by its public key alone has no `signingSeed` here. */
+export const BuyerCredential = closed(
+  { schema: literal('chio.finding.buyer-client.v1'), ...PRINCIPAL, payer: Key },
+  { signingSeed: Hash },
+)
+export type BuyerCredential = TypeOf<typeof BuyerCredential>
+
+export const SellerCredential = closed({ schema: literal('chio.finding.seller-client.v1'), ...PRINCIPAL })
+export type SellerCredential = TypeOf<typeof SellerCredential>
+
+export const Credential = oneOf(BuyerCredential, SellerCredential, ClientProfile)
+export type Credential = TypeOf<typeof Credential>
+
+/** Any file that carries the pins. */
+export const AnyProfile = oneOf(BuyerCredential, SellerCredential, ClientProfile, OperatorProfile)

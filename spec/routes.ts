@@ -1,0 +1,301 @@
+// The route table. The server, the client and the OpenAPI document are all made from it.
+import { Admission } from './artifacts/admission.js'
+import { Challenge } from './artifacts/challenge.js'
+import { Finding } from './artifacts/finding.js'
+import { RetractionReceipt } from './artifacts/status.js'
+import { closed, oneOf, pattern, type Shape, scalar, type TypeOf } from './codec.js'
+import { MAX_CHALLENGE_BYTES, MAX_FINDING_BYTES } from './limits/artifacts.js'
+import { MAX_UPLOAD_BYTES } from './limits/replay.js'
+import * as limit from './limits/venue.js'
+import * as catalogue from './messages/catalogue.js'
+import * as dispute from './messages/dispute.js'
+import * as purchase from './messages/purchase.js'
+import * as seller from './messages/seller.js'
+import { AuditBundle, KeyEvidence, ProofBundle } from './proof.js'
+import { Hash, Text } from './scalars.js'
+
+export type Caller = 'operator' | 'buyer' | 'seller'
+
+export interface Route {
+  readonly method: 'GET' | 'POST'
+  /** Under `BASE_PATH`. Each `:name` is a member of `params`. */
+  readonly path: string
+  readonly summary: string
+  /** Who may call it. Without any, it is public. */
+  readonly callers?: readonly Caller[]
+  readonly params?: Shape
+  /** A POST's body, or a GET's query. */
+  readonly input?: Shape
+  /** The body must be exactly its own canonical form. */
+  readonly strict?: true
+  readonly maxBytes?: number
+  readonly output: Shape
+}
+
+export const BASE_PATH = '/v1/findings'
+
+/** A body that is not JSON. */
+export const Bytes = scalar(
+  'bytes',
+  { type: 'string', contentMediaType: 'application/octet-stream' },
+  (value): value is Uint8Array => value instanceof Uint8Array,
+)
+
+const finding = closed({ id: Hash })
+const request = closed({ requestId: Hash })
+const feed = closed({ feed: Text })
+
+export const routes = {
+  search: {
+    method: 'GET',
+    path: '/search',
+    summary: 'One page of findings, by topic prefix or context',
+    input: catalogue.SearchQuery,
+    output: catalogue.SearchPage,
+  },
+  searchMany: {
+    method: 'POST',
+    path: '/search',
+    summary: 'The same, and for a list of contexts in the order given',
+    input: catalogue.Search,
+    output: catalogue.SearchPage,
+  },
+  finding: { method: 'GET', path: '/:id', summary: 'The signed finding', params: finding, output: Finding },
+  describe: {
+    method: 'GET',
+    path: '/:id/description',
+    summary: 'The claim, its tests, price, backing and status; the id may be a unique prefix',
+    params: closed({ id: catalogue.IdPrefix }),
+    output: catalogue.Description,
+  },
+  proof: {
+    method: 'GET',
+    path: '/:id/proof',
+    summary: 'The proof bundle',
+    params: finding,
+    output: ProofBundle,
+  },
+  admission: {
+    method: 'GET',
+    path: '/:id/admission',
+    summary: 'The current admission',
+    params: finding,
+    output: Admission.envelope,
+  },
+  keys: {
+    method: 'GET',
+    path: '/keys',
+    summary: "The venue's key certificates and revocations",
+    output: KeyEvidence,
+  },
+  audit: {
+    method: 'GET',
+    path: '/audits/:round',
+    summary: 'A finished audit round, with all that verifies it',
+    params: closed({ round: pattern('a whole number', /^\d{1,9}$/) }),
+    output: AuditBundle,
+  },
+  statusRoot: {
+    method: 'GET',
+    path: '/status/:feed/root',
+    summary: "The status feed's signed root",
+    params: feed,
+    output: catalogue.StatusRoot,
+  },
+  statusProof: {
+    method: 'GET',
+    path: '/status/:feed/proof/:id',
+    summary: 'A portable proof that a finding is, or is not, retracted',
+    params: closed({ feed: Text, id: Hash }),
+    output: catalogue.StatusProof,
+  },
+  statusIntent: {
+    method: 'POST',
+    path: '/status/:feed/intents',
+    summary: 'Retract a finding on the signature of its issuer',
+    callers: ['operator', 'seller'],
+    params: feed,
+    input: RetractionReceipt.envelope,
+    strict: true,
+    maxBytes: MAX_FINDING_BYTES,
+    output: catalogue.StatusIntent,
+  },
+  account: {
+    method: 'GET',
+    path: '/account',
+    summary: "The caller's balance, listings, purchases and disputes",
+    callers: ['buyer', 'seller'],
+    output: catalogue.Account,
+  },
+  submitFix: {
+    method: 'POST',
+    path: '/operator/verified-fixes',
+    summary: 'Replay a fix, and list it',
+    callers: ['seller'],
+    input: seller.FixSubmission,
+    strict: true,
+    maxBytes: limit.MAX_SUBMISSION_BYTES,
+    output: oneOf(seller.SubmissionResult, seller.DryRunResult),
+  },
+  upload: {
+    method: 'POST',
+    path: '/operator/uploads',
+    summary: "Upload a fix's source, for a seller with no path on the venue's host",
+    callers: ['seller'],
+    input: Bytes,
+    maxBytes: MAX_UPLOAD_BYTES,
+    output: seller.Uploaded,
+  },
+  progress: {
+    method: 'GET',
+    path: '/replays/:requestId',
+    summary: "What the caller's replay is doing",
+    callers: ['buyer', 'seller'],
+    params: request,
+    output: seller.JobProgress,
+  },
+  intend: {
+    method: 'POST',
+    path: '/operator/intents',
+    summary: 'Record a question before its answer is known',
+    callers: ['seller'],
+    input: seller.IntentRequest,
+    output: seller.IntentResult,
+  },
+  attest: {
+    method: 'POST',
+    path: '/operator/observations',
+    summary: 'Log the evidence for a finding that the seller authors',
+    callers: ['seller'],
+    input: seller.Observations,
+    output: seller.Attestation,
+  },
+  publish: {
+    method: 'POST',
+    path: '/publish',
+    summary: 'Make a signed finding searchable',
+    callers: ['operator', 'seller'],
+    input: Finding,
+    strict: true,
+    maxBytes: MAX_FINDING_BYTES,
+    output: seller.Published,
+  },
+  admit: {
+    method: 'POST',
+    path: '/operator/admissions',
+    summary: 'Verify a draft, take its collateral and fees, and list it',
+    callers: ['operator', 'seller'],
+    input: seller.Draft,
+    maxBytes: limit.MAX_REVEAL_BYTES,
+    output: seller.AdmissionResult,
+  },
+  retract: {
+    method: 'POST',
+    path: '/operator/retractions',
+    summary: "Retract one of the seller's findings",
+    callers: ['seller'],
+    input: seller.RetractionRequest,
+    strict: true,
+    maxBytes: limit.MAX_RETRACTION_BYTES,
+    output: seller.RetractionResult,
+  },
+  purchase: {
+    method: 'POST',
+    path: '/:id/purchase',
+    summary: 'Buy in one request; the venue signs for the buyer',
+    callers: ['buyer'],
+    params: finding,
+    input: purchase.PurchaseRequest,
+    strict: true,
+    maxBytes: limit.MAX_PURCHASE_REQUEST_BYTES,
+    output: purchase.PurchaseResult,
+  },
+  bid: {
+    method: 'POST',
+    path: '/:id/bids',
+    summary: "Reserve a purchase with the buyer's own signed bid",
+    callers: ['buyer'],
+    params: finding,
+    input: purchase.BidSubmission,
+    strict: true,
+    maxBytes: limit.MAX_PURCHASE_REQUEST_BYTES,
+    output: purchase.Quote,
+  },
+  accept: {
+    method: 'POST',
+    path: '/:id/acceptances',
+    summary: 'Accept an ask: hold, deliver, check and capture',
+    callers: ['buyer'],
+    params: finding,
+    input: purchase.Acceptance,
+    strict: true,
+    maxBytes: limit.MAX_PURCHASE_REQUEST_BYTES,
+    output: purchase.PurchaseResult,
+  },
+  lookUp: {
+    method: 'GET',
+    path: '/purchases/:requestId',
+    summary: "One of the buyer's own purchases, without its payload",
+    callers: ['buyer'],
+    params: request,
+    output: purchase.PurchaseLookup,
+  },
+  recover: {
+    method: 'POST',
+    path: '/:id/recoveries',
+    summary: 'Deliver a paid purchase again, free and under a quota',
+    callers: ['buyer'],
+    params: finding,
+    input: purchase.RecoveryRequest,
+    output: purchase.Recovery,
+  },
+  evidence: {
+    method: 'POST',
+    path: '/:id/evidence',
+    summary: 'Gather the evidence for a challenge, replaying the fix if its class needs that',
+    callers: ['buyer'],
+    params: finding,
+    input: dispute.EvidenceRequest,
+    output: dispute.GatheredEvidence,
+  },
+  challenge: {
+    method: 'POST',
+    path: '/:id/challenges',
+    summary: 'File a signed challenge, with its fee and bond',
+    callers: ['buyer', 'operator'],
+    params: finding,
+    input: Challenge.envelope,
+    strict: true,
+    maxBytes: MAX_CHALLENGE_BYTES,
+    output: dispute.Filed,
+  },
+  challengeStatus: {
+    method: 'GET',
+    path: '/:id/challenges/:challengeId',
+    summary: "A challenge's state and outcome, who must act next, and by when",
+    callers: ['buyer', 'seller', 'operator'],
+    params: closed({ id: Hash, challengeId: Hash }),
+    output: dispute.ChallengeStatus,
+  },
+  appeal: {
+    method: 'POST',
+    path: '/:id/appeals',
+    summary: "Appeal the sanction on one of the seller's findings",
+    callers: ['seller'],
+    params: finding,
+    input: dispute.AppealRequest,
+    output: dispute.AppealResult,
+  },
+} as const satisfies Record<string, Route>
+
+export type RouteName = keyof typeof routes
+
+type Member<Name extends RouteName, Part extends 'params' | 'input'> = (typeof routes)[Name] extends {
+  readonly [P in Part]: infer Codec extends Shape
+}
+  ? TypeOf<Codec>
+  : undefined
+
+export type ParamsOf<Name extends RouteName> = Member<Name, 'params'>
+export type InputOf<Name extends RouteName> = Member<Name, 'input'>
+export type OutputOf<Name extends RouteName> = TypeOf<(typeof routes)[Name]['output']>

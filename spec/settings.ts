@@ -1,0 +1,64 @@
+// What an operator sets. A listing keeps the windows, fees and rules that were in force when it was admitted.
+import { closed, integer, list, literal, nullable, type TypeOf } from './codec.js'
+import { MAX_PHASE_MILLIS, MAX_TEST_MEMORY_BYTES, MAX_TEST_TASKS } from './limits/replay.js'
+import { DAY_SECS, MiB } from './limits/units.js'
+import { MAX_PRICE_UNITS, MAX_WINDOW_SECS } from './limits/venue.js'
+import { Path } from './profiles.js'
+import { Str } from './scalars.js'
+
+export const Window = integer(1, MAX_WINDOW_SECS)
+export const Amount = integer(1, MAX_PRICE_UNITS)
+export const Level = literal('strict', 'namespaces', 'none')
+
+export const SETTINGS = {
+  challengeWindow: Window,
+  claimWindow: Window,
+  appealWindow: Window,
+  listingLifetime: Window,
+  epoch: Window,
+  publicationFee: Amount,
+  participationFee: Amount,
+  disputeFee: Amount,
+  disputeBond: Amount,
+  stake: Amount,
+  rejectedBond: literal('forfeit', 'return'),
+  auditRate: integer(0, 10_000),
+  openingBalance: integer(0),
+  rateLimit: integer(1),
+  sandbox: Level,
+  toolchains: list(Path, 0, 64),
+  testTimeout: integer(1, MAX_PHASE_MILLIS / 1000),
+  testMemory: integer(16 * MiB, MAX_TEST_MEMORY_BYTES),
+  testTasks: integer(8, MAX_TEST_TASKS),
+  /** The package is copied in, so that every replica judges by the same text. */
+  policy: nullable(closed({ directory: Path, files: list(closed({ path: Str, text: Str })) })),
+}
+
+export const Settings = closed(SETTINGS)
+export type Settings = TypeOf<typeof Settings>
+
+export const DEFAULT_SETTINGS: Settings = {
+  challengeWindow: 7 * DAY_SECS,
+  claimWindow: 7 * DAY_SECS,
+  appealWindow: 3 * DAY_SECS,
+  listingLifetime: 180 * DAY_SECS,
+  epoch: DAY_SECS,
+  publicationFee: 5,
+  participationFee: 3,
+  disputeFee: 25,
+  disputeBond: 10,
+  stake: 50,
+  rejectedBond: 'forfeit',
+  auditRate: 1000,
+  openingBalance: 100_000,
+  rateLimit: 2000,
+  sandbox: 'strict',
+  toolchains: [],
+  testTimeout: MAX_PHASE_MILLIS / 1000,
+  testMemory: MAX_TEST_MEMORY_BYTES,
+  testTasks: MAX_TEST_TASKS,
+  policy: null,
+}
+
+export const DEFAULT_PRICE_UNITS = 300
+export const DEFAULT_MAX_SALES = 10
