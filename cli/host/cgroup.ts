@@ -72,7 +72,12 @@ async function delegated(own: string): Promise<Parents> {
 }
 
 const FILES = {
-  1: { join: 'tasks', memory: 'memory.limit_in_bytes', swap: 'memory.memsw.limit_in_bytes', oom: 'memory.oom_control' },
+  1: {
+    join: 'tasks',
+    memory: 'memory.limit_in_bytes',
+    swap: 'memory.memsw.limit_in_bytes',
+    oom: 'memory.oom_control',
+  },
   2: { join: 'cgroup.procs', memory: 'memory.max', swap: 'memory.swap.max', oom: 'memory.events' },
 }
 
@@ -112,7 +117,8 @@ function breachIn(memoryEvents: string, taskEvents: string): Breach | undefined 
 
 /** A group stays busy until the kernel has ended its processes. One that outlasts this is swept later. */
 async function removeGroup(group: string): Promise<void> {
-  for (let pause = 1; pause < 5000 && existsSync(group); pause *= 2) await rmdir(group).catch(() => sleep(pause))
+  for (let pause = 1; pause < 5000 && existsSync(group); pause *= 2)
+    await rmdir(group).catch(() => sleep(pause))
 }
 
 /** A scope vanishes with its last process, so a shell inside it saves the counters. */
@@ -129,7 +135,12 @@ function systemdScope(systemdRun: string, limits: RunLimits, scratch: string): M
   const bus = `XDG_RUNTIME_DIR=${process.env.XDG_RUNTIME_DIR ?? `/run/user/${uid}`}`
   const manager = uid === 0 ? [systemdRun] : ['env', bus, systemdRun, '--user']
   // With Delegate, systemd leaves the scope running after the kernel kills one process for memory.
-  const properties = [`MemoryMax=${limits.memoryBytes}`, 'MemorySwapMax=0', `TasksMax=${limits.tasks}`, 'Delegate=yes']
+  const properties = [
+    `MemoryMax=${limits.memoryBytes}`,
+    'MemorySwapMax=0',
+    `TasksMax=${limits.tasks}`,
+    'Delegate=yes',
+  ]
   const scope = ['--scope', '--quiet', '--collect', ...properties.map((setting) => `--property=${setting}`)]
   return {
     ...UNMETERED,

@@ -61,14 +61,16 @@ async function hashStream(chunks: AsyncIterable<Buffer>): Promise<string> {
   return hash.digest('hex')
 }
 
-const namesIn = async (directory: string): Promise<string[]> => (await readdir(directory).catch(() => [])).sort()
+const namesIn = async (directory: string): Promise<string[]> =>
+  (await readdir(directory).catch(() => [])).sort()
 
 /** The names and versions of the system's Python distributions. */
 async function pythonPackages(): Promise<string> {
   const found: string[] = []
   for (const lib of ['/usr/lib', '/usr/lib64', '/usr/local/lib'])
     for (const python of (await namesIn(lib)).filter((name) => name.startsWith('python3')))
-      for (const site of ['dist-packages', 'site-packages']) found.push(...(await namesIn(join(lib, python, site))))
+      for (const site of ['dist-packages', 'site-packages'])
+        found.push(...(await namesIn(join(lib, python, site))))
   return digestOf(found.filter((name) => name.endsWith('-info')))
 }
 

@@ -45,7 +45,11 @@ export async function runTest(
     return supervise(argv, limits, UNMETERED).finally(() => removeTree(workspace))
   }
   // Room beyond the memory limit, so that a cgroup reports a full disk before a test can fail on it.
-  const sandbox = bubblewrap(view, layers, setting.level === 'strict' ? 2 * limits.memoryBytes : limits.memoryBytes)
+  const sandbox = bubblewrap(
+    view,
+    layers,
+    setting.level === 'strict' ? 2 * limits.memoryBytes : limits.memoryBytes,
+  )
   const meter = await (setting.level === 'strict' ? cgroupMeter : rlimitMeter)(limits, scratch)
   const sources = layers.map((_, index) => layerPath(index))
   const argv = [...meter.outside, ...sandbox, ...meter.inside, ...test(WORKSPACE, RUNTIME, sources)]

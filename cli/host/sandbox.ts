@@ -69,7 +69,10 @@ function workspaceOn(host: Host): Workspace {
 }
 
 /** A path is packed just as a remote seller would pack it, so both kinds of source meet the same checks. */
-async function fetchSource(request: FixRequest, scratch: string): Promise<Archive<Upload> & { name: string }> {
+async function fetchSource(
+  request: FixRequest,
+  scratch: string,
+): Promise<Archive<Upload> & { name: string }> {
   const { source } = request
   if ('path' in source) {
     const root = await realpath(source.root).catch(() => abort('outside_root', "the seller's root is gone"))

@@ -71,7 +71,8 @@ async function appearances(secret: readonly string[], shown: readonly string[]):
 async function makeRuntime(scratch: string): Promise<string> {
   const runtime = join(scratch, 'runtime')
   for (const name of ['bin', 'etc']) await mkdir(join(runtime, name), { recursive: true })
-  for (const [name, content] of Object.entries(ETC_FILES)) await writeFile(join(runtime, 'etc', name), content)
+  for (const [name, content] of Object.entries(ETC_FILES))
+    await writeFile(join(runtime, 'etc', name), content)
   await symlink(process.execPath, join(runtime, 'bin/node'))
   for (const name of ['npm', 'npx']) {
     const program = await realpath(join(dirname(process.execPath), name)).catch(() => undefined)

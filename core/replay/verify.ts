@@ -36,7 +36,14 @@ export async function verifyFix(
     const passing = await requireCandidatePasses(trial, patched)
     await requireTestsIntact(trial, base, patched)
 
-    const header = Retained.encode({ schema: 'chio.replay.retained.v1', base, baseline, included, patch, commands })
+    const header = Retained.encode({
+      schema: 'chio.replay.retained.v1',
+      base,
+      baseline,
+      included,
+      patch,
+      commands,
+    })
     return {
       repository,
       baseRevision: base,
@@ -110,7 +117,8 @@ async function test(trial: Trial, tree: ObjectId, side: string): Promise<Run[]> 
   for (const run of runs) {
     const { ending, command } = run
     if (ending === 'exited') continue
-    if (ending === 'broken') abort('sandbox_failed', `\`${command}\` did not run to its end${endOfOutput(run)}`)
+    if (ending === 'broken')
+      abort('sandbox_failed', `\`${command}\` did not run to its end${endOfOutput(run)}`)
     const limit = trial.limits[ending]
     const words = {
       timeoutMillis: `time limit of ${limit / 1000} seconds`,
@@ -129,7 +137,9 @@ const deleted = ({ changes }: Judges): Change[] => changes.filter(({ after }) =>
 
 function named(changes: readonly Change[]): string {
   const shown = changes.slice(0, 5).map(({ path }) => path)
-  return shown.join(', ') + (changes.length > shown.length ? ` and ${changes.length - shown.length} more` : '')
+  return (
+    shown.join(', ') + (changes.length > shown.length ? ` and ${changes.length - shown.length} more` : '')
+  )
 }
 
 const describe = (run: Run, side: string): string =>

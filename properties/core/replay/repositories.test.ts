@@ -10,7 +10,16 @@ import { hostSandbox } from '../../../cli/host/sandbox.js'
 import { verifyFix } from '../../../core/replay/verify.js'
 import { must } from '../../../spec/result.js'
 import { needs, scratch } from '../../support/index.js'
-import { BROKEN, commit, FIX, git, type Repository, repository, requestFor, writeFiles } from '../../support/repository.js'
+import {
+  BROKEN,
+  commit,
+  FIX,
+  git,
+  type Repository,
+  repository,
+  requestFor,
+  writeFiles,
+} from '../../support/repository.js'
 import { exitCodes, reproduce, verify } from './replay.js'
 
 beforeEach((context) => needs(context, 'git'))
@@ -32,7 +41,11 @@ test('a fix gives its revisions, its patch, and the digests of what each test pr
   const fix = must(await verifyFix(hostSandbox(), request, setting, (step) => steps.push(step)))
   const sha256 = (text: string) => createHash('sha256').update(text).digest('hex')
 
-  expect(fix).toMatchObject({ repository: repo.path, baseRevision: repo.base, candidateRevision: repo.candidate })
+  expect(fix).toMatchObject({
+    repository: repo.path,
+    baseRevision: repo.base,
+    candidateRevision: repo.candidate,
+  })
   expect(fix.baseline[1]).toMatchObject({ stdoutSha256: sha256('want 4, got 0\n'), stderrSha256: sha256('') })
   expect([exitCodes(fix.baseline), exitCodes(fix.candidate), fix.testFiles]).toEqual([[0, 1], [0, 0], []])
   expect(steps).toContain('Testing the candidate: sh check.sh')
@@ -79,7 +92,12 @@ test('renames, deletions, modes, links, binary, CRLF, Latin-1 and odd names trav
   writeFileSync(Buffer.concat([Buffer.from(`${repo.path}/`), latin1('caf\xe9.test.txt')]), 'a Latin-1 name')
   repo.candidate = commit(repo.path, {})
   const checkedOut = './becomes-link && [ ! -e gone.txt ] && [ "$(cat *.bat | wc -c)" -eq 5 ] || exit 1'
-  const fix = must(await verify(repo, { tests: ['sh check.sh', checkedOut], fixPaths: ['becomes-link', 'gone.txt', 'run.bat'] }))
+  const fix = must(
+    await verify(repo, {
+      tests: ['sh check.sh', checkedOut],
+      fixPaths: ['becomes-link', 'gone.txt', 'run.bat'],
+    }),
+  )
 
   expectPatchGivesCandidate(repo, Buffer.from(fix.patch).toString())
   expect(fix.patch).toContain('+add() { echo $(($1 + $2)); }')
@@ -134,7 +152,8 @@ test('a pytest project sells with its ignored virtual environment', async (conte
       'test_calc.py': 'import calc, four\n\ndef test_add():\n    assert calc.add(2, 2) == four.FOUR\n',
     },
   )
-  const python = (program: string, ...args: string[]) => String(execFileSync(program, args, { cwd: repo.path }))
+  const python = (program: string, ...args: string[]) =>
+    String(execFileSync(program, args, { cwd: repo.path }))
   python('/usr/bin/python3', '-m', 'venv', '--without-pip', '--system-site-packages', '.venv')
   const site = python('.venv/bin/python', '-c', 'import site; print(site.getsitepackages()[0])').trim()
   writeFiles(site, { 'four.py': 'FOUR = 4\n' })
@@ -160,11 +179,18 @@ test('a relative path, branch names and short ids do, and a dirty work tree is l
   git(repo.path, ['remote', 'add', 'origin', 'https://user:p@ss@git.example.invalid/a/b.git?token=1#x'])
   writeFiles(repo.path, { 'lib.sh': 'exit 9\n', staged: 'x', untracked: 'y' })
   git(repo.path, ['add', 'staged'])
-  const state = () => [readFileSync(join(repo.path, '.git/index')), git(repo.path, ['count-objects']), readFileSync(join(repo.path, 'lib.sh'))]
+  const state = () => [
+    readFileSync(join(repo.path, '.git/index')),
+    git(repo.path, ['count-objects']),
+    readFileSync(join(repo.path, 'lib.sh')),
+  ]
   const before = state()
 
   const source = { path: relative('.', repo.path), root: repo.root }
-  for (const [base, candidate] of [['v1', 'main'], ['HEAD~1', repo.candidate.slice(0, 7)]])
+  for (const [base, candidate] of [
+    ['v1', 'main'],
+    ['HEAD~1', repo.candidate.slice(0, 7)],
+  ])
     expect(must(await verify(repo, { source, base, candidate }))).toMatchObject({
       repository: 'https://git.example.invalid/a/b.git',
       baseRevision: repo.base,
@@ -181,7 +207,9 @@ test.for([
   const repo = repository({ history: 'older' }, BROKEN)
   const candidate = commit(repo.path, FIX)
   git(repo.root, args(repo.path))
-  const fix = must(await verify({ ...repo, path: join(repo.root, 'copy') }, { base: 'HEAD^', candidate: 'HEAD' }))
+  const fix = must(
+    await verify({ ...repo, path: join(repo.root, 'copy') }, { base: 'HEAD^', candidate: 'HEAD' }),
+  )
   expect(fix.candidateRevision).toBe(candidate)
 })
 
