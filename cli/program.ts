@@ -3,6 +3,7 @@ import { Argument, Command as Commander, InvalidArgumentError, Option } from 'co
 import manifest from '../package.json' with { type: 'json' }
 import { type Command, type Flag, kebab } from './commands/declare.js'
 import { globalFlags, groups } from './commands/groups.js'
+import { escaped } from './output.js'
 
 const USAGE_EXIT = 2
 
@@ -11,11 +12,21 @@ export function programOf(commands: readonly Command[]): Commander {
     .description(manifest.description)
     .version(manifest.version)
     .configureHelp({ showGlobalOptions: true })
+    .configureOutput({ outputError: (text, write) => write(escaped(withElsewhere(text, commands))) })
     .showHelpAfterError('Add --help to see what it takes.')
     .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : USAGE_EXIT))
   for (const [name, flag] of Object.entries<Flag>(globalFlags)) program.addOption(optionOf(name, flag))
   for (const command of commands) define(nodeAt(program, command.path.split(' ')), command)
   return program
+}
+
+/** Commander suggests only a group's own commands, so `chio sell` would not lead to `chio finding sell`. */
+function withElsewhere(error: string, commands: readonly Command[]): string {
+  const word = /^error: unknown command '(.*)'/.exec(error)?.[1] ?? ''
+  const paths = commands.map(({ path }) => path.split(' ')).filter((words) => words.includes(word))
+  const found = new Set(paths.map((words) => `chio ${words.slice(0, words.indexOf(word) + 1).join(' ')}`))
+  if (found.size === 0) return error
+  return `error: unknown command '${word}'\n(Did you mean ${[...found].slice(0, 3).join(', or ')}?)\n`
 }
 
 function nodeAt(program: Commander, words: string[]): Commander {
@@ -28,7 +39,8 @@ function nodeAt(program: Commander, words: string[]): Commander {
 function define(node: Commander, command: Command): void {
   const flags = Object.entries(command.flags)
   const positionals = flags.filter(([, flag]) => flag.positional)
-  for (const [, flag] of positionals) node.addArgument(argumentOf(flag))
+  for (const [name, flag] of positionals)
+    node.addArgument(new Argument(spelling(name, flag), helpOf(flag)).argParser(parserOf(flag)))
   for (const [name, flag] of flags) if (!flag.positional) node.addOption(optionOf(name, flag))
   node
     .description(command.summary)
@@ -38,26 +50,35 @@ function define(node: Commander, command: Command): void {
       const fallbacks = flags.map(([name, flag]): [string, unknown] => [name, flag.fallback])
       const entries = [...fallbacks, ...Object.entries(node.opts()), ...given]
       const values = Object.fromEntries(entries.filter(([, value]) => value !== undefined))
+      requireFlags(node, flags)
       await (await import('./run.js')).run(command, values, node.optsWithGlobals())
     })
 }
 
+/** Commander's own check comes before its search for typos, and names only one flag at a time. */
+function requireFlags(node: Commander, flags: [string, Flag][]): void {
+  const absent = flags
+    .filter(([name, flag]) => flag.required && !flag.positional && node.getOptionValue(name) === undefined)
+    .map(([name, flag]) => `'${spelling(name, flag)}'`)
+  if (absent.length > 0)
+    node.error(`error: required option${absent.length > 1 ? 's' : ''} ${absent.join(', ')} not specified`)
+}
+
+/** A flag or an argument, as help shows it. */
+export function spelling(name: string, { placeholder, positional, repeats, required }: Flag): string {
+  if (!positional) return `--${kebab(name)}${placeholder ? ` <${placeholder}>` : ''}`
+  const value = `${placeholder}${repeats ? '...' : ''}`
+  return required ? `<${value}>` : `[${value}]`
+}
+
 function optionOf(name: string, flag: Flag): Option {
-  const option = new Option(
-    `--${kebab(name)}${flag.placeholder ? ` <${flag.placeholder}>` : ''}`,
-    helpOf(flag),
-  )
+  const option = new Option(spelling(name, flag), helpOf(flag))
   if (flag.env) option.env(flag.env)
   if (flag.placeholder) option.argParser(parserOf(flag))
-  return option.makeOptionMandatory(flag.required ?? false)
+  return option
 }
 
-function argumentOf(flag: Flag): Argument {
-  const name = `${flag.placeholder}${flag.repeats ? '...' : ''}`
-  return new Argument(flag.required ? `<${name}>` : `[${name}]`, helpOf(flag)).argParser(parserOf(flag))
-}
-
-function helpOf({ help, choices, fallback, repeats, required, positional }: Flag): string {
+export function helpOf({ help, choices, fallback, repeats, required, positional }: Flag): string {
   const notes = [
     choices?.join(', '),
     required && !positional && 'required',
