@@ -29,7 +29,13 @@ export type ReservationFacts = {
   CONSUME: Payment
   RELEASE: Payment
   EXPIRE: Payment & Expiry
-  REFUND: { promised: boolean; voluntarilyRetracted: boolean; disputed: boolean; slashed: boolean }
+  REFUND: {
+    promised: boolean
+    voluntarilyRetracted: boolean
+    collateralHeld: boolean
+    disputed: boolean
+    slashed: boolean
+  }
 }
 
 const saleable: Check<Saleability>[] = [
@@ -86,6 +92,11 @@ const machine = setup({
     refundDue: guard<ReservationFacts['REFUND']>(
       { says: 'the terms promise a refund', code: 'refund_not_due', holds: (facts) => facts.promised },
       { says: 'the seller retracted', code: 'refund_not_due', holds: (facts) => facts.voluntarilyRetracted },
+      {
+        says: 'the collateral is still held',
+        code: 'refund_not_due',
+        holds: (facts) => facts.collateralHeld,
+      },
       { says: 'no challenge or head is live', code: 'refund_not_due', holds: (facts) => !facts.disputed },
       { says: 'no slash has repaid it', code: 'refund_not_due', holds: (facts) => !facts.slashed },
     ),

@@ -73,6 +73,7 @@ async function refundTerms(tx: Transaction, { finding_id, refundable }: Listing)
   return {
     promised: refundable === 1,
     voluntarilyRetracted: (await tx.find(retractions, { finding_id }))?.source === 'voluntary',
+    collateralHeld: (await tx.get(allocations, { finding_id })).state === 'consumed',
     disputed: [...filed, ...heads].some(({ state }) => !ended.includes(state)),
     slashed: heads.some(({ state }) => state === 'settled'),
   }

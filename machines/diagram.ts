@@ -1,0 +1,63 @@
+// A machine's transition table as diagram text: Mermaid for a git host, Graphviz for an SVG.
+import type { Edge, Lifecycle } from './lifecycle.js'
+
+/** The edges that compete for one event in one state, in the order in which they are tried. */
+export const branches = ({ edges }: Lifecycle, from: string, event: string): Edge[] =>
+  edges.filter((edge) => edge.from === from && edge.event === event)
+
+/** An edge's guard, or `otherwise` for the unguarded last of several branches. */
+export const conditionOf = (lifecycle: Lifecycle, { from, event, guard }: Edge): string | null =>
+  guard ?? (branches(lifecycle, from, event).length > 1 ? 'otherwise' : null)
+
+/** The machine's edges, after the one that makes a row. That one comes from no state. */
+export const arrowsOf = ({ initial, entry, edges }: Lifecycle): Edge[] => [
+  { from: '', event: 'CREATE', guard: entry ?? null, to: initial },
+  ...edges,
+]
+
+function labelOf(lifecycle: Lifecycle, edge: Edge): string[] {
+  const condition = conditionOf(lifecycle, edge)
+  return condition ? [edge.event, `[${condition}]`] : [edge.event]
+}
+
+export function mermaid(lifecycle: Lifecycle): string {
+  const arrows = arrowsOf(lifecycle).map(
+    (edge) => `${edge.from || '[*]'} --> ${edge.to}: ${labelOf(lifecycle, edge).join(' ')}`,
+  )
+  const ends = lifecycle.states.filter(({ terminal }) => terminal).map(({ name }) => `${name} --> [*]`)
+  return ['stateDiagram-v2', ...arrows, ...ends].join('\n  ')
+}
+
+export type Attributes = Readonly<Record<string, string | number>>
+
+/** Further Graphviz attributes of each state and edge, such as a class or a link. */
+export interface Decoration {
+  state?(name: string): Attributes
+  edge?(edge: Edge): Attributes
+}
+
+export function graphviz(lifecycle: Lifecycle, decorate: Decoration = {}): string {
+  const states = lifecycle.states.map(({ name, description, terminal }) => {
+    const own = { tooltip: description, peripheries: terminal ? 2 : 1, ...decorate.state?.(name) }
+    return `"${name}" ${listed(own)}`
+  })
+  const arrows = arrowsOf(lifecycle).map((edge) => {
+    // The spaces keep a label clear of its own arrow and of the next one.
+    const label = labelOf(lifecycle, edge).map((line) => `  ${line}  `)
+    return `"${edge.from}" -> "${edge.to}" ${listed({ label: label.join('\n'), ...decorate.edge?.(edge) })}`
+  })
+  const lines = [
+    `graph ${listed({ bgcolor: 'transparent', nodesep: 0.3, ranksep: 0.35, pad: 0.1 })}`,
+    `node ${listed({ shape: 'box', style: 'rounded', fontname: 'Helvetica', fontsize: 13, margin: '0.16,0.08' })}`,
+    `edge ${listed({ fontname: 'Helvetica', fontsize: 11, arrowsize: 0.8 })}`,
+    `"" ${listed({ shape: 'point', width: 0.14, class: 'start' })}`,
+    ...states,
+    ...arrows,
+  ]
+  return `digraph "${lifecycle.name}" {\n  ${lines.join('\n  ')}\n}`
+}
+
+const listed = (attributes: Attributes): string =>
+  `[${Object.entries(attributes)
+    .map(([name, value]) => `${name}=${JSON.stringify(value)}`)
+    .join(', ')}]`

@@ -1,0 +1,173 @@
+// The laws of money, purchases and collateral.
+import type { Law } from '../laws.js'
+import {
+  balance,
+  groupBy,
+  isIn,
+  isLiveChallenge,
+  moved,
+  one,
+  payoutsOf,
+  prices,
+  purchases,
+  type Step,
+  total,
+  transfersOf,
+  unreversedHeads,
+  where,
+  type World,
+} from '../world.js'
+
+export const saleLaws: Law[] = [
+  {
+    name: 'money is conserved',
+    says: 'All balances sum to zero, and only `external` is negative.',
+    covers: ['hold', 'bond', 'allocation', 'effect'],
+    *ofState({ accounts }) {
+      const sum = accounts.reduce((all, { units }) => all + BigInt(units), 0n)
+      if (sum !== 0n) yield `the balances sum to ${sum}`
+      for (const { id, units } of accounts) if (units < 0 && id !== 'external') yield `${id} holds ${units}`
+    },
+  },
+  {
+    name: 'a purchase is funded',
+    says: "An open purchase's price is in its payer's account. It is held exactly while the purchase has a slot open.",
+    covers: ['reservation', 'hold'],
+    *ofState(world) {
+      for (const [payer, open] of groupBy(where(world.reservations, 'state', 'open'), (each) => each.payer))
+        if (prices(open) > balance(world, payer))
+          yield `${payer} has promised ${prices(open)}, and holds ${balance(world, payer)}`
+      for (const { id, state, price } of world.reservations) {
+        const held = moved(world, id, 'hold') - moved(world, id, 'capture', 'release')
+        const due = state === 'slot_reserved' ? price : 0
+        if (held !== due) yield `purchase ${id} is ${state}, with ${held} held`
+        if (isIn(one(world.holds, id), 'held') !== due > 0) yield `the hold of ${id} is at odds with ${state}`
+      }
+    },
+  },
+  {
+    name: 'charged once, on delivery',
+    says: 'A buyer pays for a finding at most once, its price to its seller, and only on a matching delivery.',
+    covers: ['reservation', 'hold'],
+    *ofState(world) {
+      const paid = new Set<string>()
+      for (const { id, state, finding, buyer, price, delivered } of world.reservations) {
+        const charged = moved(world, id, 'capture')
+        const sold = state === 'consumed' || state === 'refunded'
+        if (charged !== (sold ? price : 0)) yield `purchase ${id} is ${state}, and was charged ${charged}`
+        if (charged === 0) continue
+        if (!delivered) yield `purchase ${id} was charged with no matching delivery`
+        if (paid.has(`${buyer} ${finding}`)) yield `${buyer} paid twice for ${finding}`
+        paid.add(`${buyer} ${finding}`)
+        for (const { to } of transfersOf(world, id, 'capture'))
+          if (to !== one(world.allocations, finding)?.seller)
+            yield `purchase ${id} paid ${to}, not its seller`
+      }
+    },
+  },
+  {
+    name: 'sold only while for sale',
+    says: 'Nothing is listed once retracted, or sold while ended, retracted, blocked or unpaid. An ask lasts exactly its time.',
+    covers: ['reservation', 'admission', 'block', 'retraction'],
+    ofStep: {
+      'admission CREATE': ({ subject, at }, world) => retractedBy(world, subject, at) && 'after a retraction',
+      'reservation CREATE': (step, world) => {
+        const listing = one(world.admissions, one(world.reservations, step.subject)?.finding ?? null)
+        return offSale(step, world) || (step.at >= (listing?.paidUntil ?? 0) && 'in an unpaid epoch')
+      },
+      'reservation ACCEPT': (step, world) =>
+        offSale(step, world) || (askExpired(step, world) && 'after its ask expired'),
+      'reservation EXPIRE': (step, world) => !askExpired(step, world) && 'before its ask expired',
+    },
+  },
+  {
+    name: 'exposure never exceeds collateral',
+    says: "Until a slash or its release, a listing's collateral covers the stake and every live or paid purchase.",
+    covers: ['allocation', 'admission', 'reservation'],
+    *ofState(world) {
+      for (const { id } of world.admissions)
+        if (!isIn(one(world.allocations, id), 'consumed', 'released')) yield `${id} is listed with no backing`
+      for (const { id, locked, maximumExposure } of where(world.allocations, 'state', 'consumed')) {
+        if (maximumExposure <= 0 || maximumExposure > locked)
+          yield `${id} locks ${locked} for a maximum exposure of ${maximumExposure}`
+        const exposure = prices(purchases(world, id, 'open', 'slot_reserved', 'consumed'))
+        const [stake, held] = [locked - maximumExposure, balance(world, `collateral:${id}`)]
+        if (held < stake + exposure && payoutsOf(world, id).length === 0)
+          yield `${id} has ${held} of collateral, for a stake of ${stake} and an exposure of ${exposure}`
+      }
+    },
+  },
+  {
+    name: 'collateral stays while claimable',
+    says: 'Collateral returns only when the listing has ended, every filing window has closed, promised refunds are paid, and no purchase, challenge or head is live.',
+    covers: ['allocation', 'challenge', 'liability'],
+    *ofState(world) {
+      for (const { id, state } of world.allocations) {
+        if (state !== 'released') {
+          if (moved(world, id, 'collateral_return') > 0) yield `the collateral of ${id} left while ${state}`
+          continue
+        }
+        const claims = [
+          ...where(world.admissions, 'id', id).filter((listing) => listing.state === 'active'),
+          ...purchases(world, id, 'open', 'slot_reserved'),
+          ...where(world.challenges, 'finding', id).filter(isLiveChallenge),
+          ...unreversedHeads(world, id).filter((head) => head.state !== 'settled'),
+        ]
+        for (const claim of claims)
+          yield `the collateral of ${id} is released while ${claim.id} is ${claim.state}`
+      }
+    },
+    ofStep: {
+      'allocation RELEASE': ({ subject, at }, world) => {
+        if (isIn(unreversedHeads(world, subject)[0], 'settled')) return false
+        if (at <= (one(world.allocations, subject)?.filingDeadline ?? 0)) return 'inside a filing window'
+        const owed = refundIsDue(world, subject) && retractedBy(world, subject, at)
+        return owed && purchases(world, subject, 'consumed').length > 0 && 'with a refund unpaid'
+      },
+    },
+  },
+  {
+    name: 'repaid no more than spent',
+    says: 'For each payer, refund plus payout never exceeds the spend. A refund needs a promise and a voluntary retraction.',
+    covers: ['reservation', 'liability', 'retraction'],
+    *ofState(world) {
+      for (const { id: finding } of world.allocations) {
+        const ids = where(world.reservations, 'finding', finding).map(({ id }) => id)
+        const refunds = ids.flatMap((id) => transfersOf(world, id, 'refund'))
+        if (refunds.length > 0 && !refundIsDue(world, finding))
+          yield `${finding} paid a refund that was not due`
+        const sales = purchases(world, finding, 'consumed', 'refunded')
+        for (const [payer, repaid] of groupBy([...refunds, ...payoutsOf(world, finding)], ({ to }) => to)) {
+          const spent = prices(where(sales, 'payer', payer))
+          if (payer !== 'fund:community' && total(repaid) > spent)
+            yield `${payer} spent ${spent} on ${finding}, and was repaid ${total(repaid)}`
+        }
+      }
+      for (const { id, state, price } of world.reservations)
+        if (moved(world, id, 'refund') !== (state === 'refunded' ? price : 0))
+          yield `purchase ${id} is ${state}, and was refunded ${moved(world, id, 'refund')}`
+    },
+  },
+]
+
+// Times are whole seconds, so only a strictly earlier one is known to have come first.
+const retractedBy = (world: World, finding: string, at: number): boolean =>
+  (one(world.retractions, finding)?.madeAt ?? Infinity) < at
+
+const refundIsDue = (world: World, finding: string): boolean =>
+  one(world.admissions, finding)?.refundable === true && one(world.retractions, finding)?.voluntary === true
+
+const askExpired = ({ subject, at }: Step, world: World): boolean =>
+  at >= (one(world.reservations, subject)?.expiresAt ?? 0)
+
+function offSale({ subject, at }: Step, world: World): string | false {
+  const finding = one(world.reservations, subject)?.finding ?? ''
+  const listing = one(world.admissions, finding)
+  if (!listing || (listing.state === 'ended' && listing.since < at)) return 'while the finding was not listed'
+  if (retractedBy(world, finding, at)) return 'after a retraction'
+  const blocks = where(world.blocks, 'finding', finding)
+  return (
+    blocks.some((block) => block.madeAt < at && (block.state === 'blocked' || at < block.since)) &&
+    'under a block'
+  )
+}

@@ -1,0 +1,113 @@
+// The model checker: every part explored in full, with the laws, reachability and rest.
+import { arrowsOf } from '../diagram.js'
+import { lifecycles } from '../index.js'
+import { laws } from '../laws.js'
+import type { Lifecycle } from '../lifecycle.js'
+import { alone } from './alone.js'
+import { type Counterexample, edgeName, explore, type Move, type Part, REST } from './explore.js'
+import { composedParts } from './parts.js'
+
+export interface CheckOptions {
+  /** Explores only the parts that involve the machine of this name, and asks only that its edges be reached. */
+  readonly machine?: string
+  /** Stops at the first counterexample. Otherwise each part may give one. */
+  readonly failFast?: boolean
+  /** In place of the declared ones. */
+  readonly machines?: readonly Lifecycle[]
+  onPart?(name: string): void
+}
+
+export interface PartReport {
+  readonly part: string
+  readonly bounds: string
+  readonly machines: readonly string[]
+  readonly states: number
+  readonly transitions: number
+  readonly depth: number
+}
+
+export interface Report {
+  readonly ok: boolean
+  readonly laws: readonly string[]
+  readonly parts: readonly PartReport[]
+  readonly states: number
+  readonly transitions: number
+  /** How many states and edges the machines declare. */
+  readonly declared: { readonly machines: number; readonly states: number; readonly edges: number }
+  readonly violations: readonly Counterexample[]
+  /** Declared states and edges that no part reached. It is empty when a violation cut a search short. */
+  readonly unreached: readonly string[]
+}
+
+/** Each law that the checker holds the model to. */
+export const checkedLaws = [...laws, { ...REST, covers: ['hold', 'bond', 'allocation', 'effect'] }]
+
+/** Nothing is kept between calls, so a guard that was changed since the last one is seen. */
+export function checkModel({ machine, failFast, machines = lifecycles, onPart }: CheckOptions = {}): Report {
+  const chosen = machines.filter(({ name }) => machine === undefined || name === machine)
+  const parts: PartReport[] = []
+  const violations: Counterexample[] = []
+  const taken = new Set<string>()
+  for (const part of partsOf(chosen)) {
+    onPart?.(part.name)
+    const { edges, counterexample, ...counts } = explore(part)
+    parts.push({
+      part: part.name,
+      bounds: part.bounds,
+      machines: part.machines.map(({ name }) => name),
+      ...counts,
+    })
+    for (const edge of edges) taken.add(edge)
+    if (counterexample) violations.push(counterexample)
+    if (counterexample && failFast) break
+  }
+  const unreached = violations.length > 0 ? [] : chosen.flatMap((each) => unreachedOf(each, taken))
+  return {
+    ok: violations.length + unreached.length === 0,
+    laws: checkedLaws.map(({ name }) => name),
+    parts,
+    states: sum(parts.map(({ states }) => states)),
+    transitions: sum(parts.map(({ transitions }) => transitions)),
+    declared: {
+      machines: chosen.length,
+      states: sum(chosen.map(({ states }) => states.length)),
+      edges: sum(chosen.map(({ edges }) => edges.length)),
+    },
+    violations: violations.sort((a, b) => a.trace.length - b.trace.length),
+    unreached,
+  }
+}
+
+/** A counterexample as a story: each move, then the steps and transfers that it committed. */
+export const storyOf = ({ law, part, message, trace }: Counterexample): string =>
+  [`Broken in the ${part} part: ${law}`, ...trace.flatMap(moveLines), `  So ${message}.`].join('\n')
+
+const moveLines = ({ says, steps, transfers }: Move, index: number): string[] => [
+  `${String(index + 1).padStart(4)}. ${says}`,
+  ...steps.map(
+    ({ machine, subject, from, event, to }) =>
+      `        ${edgeName(`${machine} ${subject}`, from, event, to)}`,
+  ),
+  ...transfers.map(({ kind, units, from, to }) => `        ${kind}: ${units} from ${from} to ${to}`),
+]
+
+function partsOf(machines: readonly Lifecycle[]): Part[] {
+  const composed = composedParts.filter((part) => part.machines.some((each) => machines.includes(each)))
+  const apart = machines.filter((each) => !composed.some((part) => part.machines.includes(each)))
+  return [...apart.map(alone), ...composed]
+}
+
+function unreachedOf(lifecycle: Lifecycle, taken: ReadonlySet<string>): string[] {
+  const { name, states } = lifecycle
+  const arrows = arrowsOf(lifecycle).map(({ from, event, to }) => ({
+    to,
+    edge: edgeName(name, from, event, to),
+  }))
+  const entered = arrows.filter(({ edge }) => taken.has(edge)).map(({ to }) => to)
+  return [
+    ...states.filter((state) => !entered.includes(state.name)).map((state) => `${name}: ${state.name}`),
+    ...arrows.map(({ edge }) => edge).filter((edge) => !taken.has(edge)),
+  ]
+}
+
+const sum = (counts: number[]): number => counts.reduce((all, count) => all + count, 0)

@@ -1,0 +1,177 @@
+// Breadth-first search of one part of the model, so that the first failure found has the shortest trace.
+import { laws, stateViolations, stepViolations, type Violation } from '../laws.js'
+import type { Lifecycle } from '../lifecycle.js'
+import type { Step, Transfer, World } from '../world.js'
+import { type Action, Draft, ROLLED_BACK } from './draft.js'
+import { apply, type Read, Space, type State, type Writes } from './space.js'
+
+/** Machines that are explored together. */
+export interface Part {
+  readonly name: string
+  /** Who and what is in it, in words. */
+  readonly bounds: string
+  readonly machines: readonly Lifecycle[]
+  /** Makes the first state. */
+  setUp?(draft: Draft): void
+  readonly actions: readonly Action[]
+  /** What has yet to come to rest in a state, in words. */
+  unrested(world: World): string[]
+}
+
+export interface Move {
+  readonly by: Action['by']
+  readonly says: string
+  readonly steps: readonly Step[]
+  readonly transfers: readonly Transfer[]
+}
+
+export interface Counterexample extends Violation {
+  readonly part: string
+  readonly trace: readonly Move[]
+}
+
+export interface Exploration {
+  readonly states: number
+  readonly transitions: number
+  /** The longest of the shortest traces. */
+  readonly depth: number
+  /** Each edge that was taken, by `edgeName`. */
+  readonly edges: ReadonlySet<string>
+  readonly counterexample?: Counterexample
+}
+
+/** The one law that no single state can show. */
+export const REST = {
+  name: 'money can always come to rest',
+  says: 'From every reachable state, the venue and the clock alone can empty every hold, bond and collateral account, or the money is reported against a quarantined intent.',
+}
+
+/** Past this, a part has lost its bound. */
+const MAX_STATES = 3_000_000
+
+interface Commit {
+  readonly move: Move
+  readonly writes: Writes
+  readonly broken: Violation | undefined
+}
+
+export const edgeName = (machine: string, from: string | null, event: string, to: string): string =>
+  `${machine}: ${from || '(new)'} --${event}--> ${to}`
+
+export function explore(part: Part): Exploration {
+  const space = new Space()
+  const edges = new Set<string>()
+  const commit = (action: Action, read: Read): Commit | undefined => attempt(action, read, space, edges)
+  const actions = part.actions.map((action) => space.memoize((read) => commit(action, read)))
+  const judges = laws.map((law) => space.memoize((read) => stateViolations(law, new Draft(read).world())[0]))
+  const unrested = space.memoize((read) => part.unrested(new Draft(read).world()))
+
+  const setUp = commit({ by: 'venue', says: 'sets up', run: (draft) => part.setUp?.(draft) }, () => undefined)
+  if (!setUp) throw new Error(`a guard refuses the first state of ${part.name}`)
+  const graph = new Graph(apply('', setUp.writes))
+  let transitions = 0
+
+  const result = (violation?: Violation, trace: Move[] = []): Exploration => ({
+    states: graph.states.length,
+    transitions,
+    depth: graph.traceTo(graph.states.length - 1).length,
+    edges,
+    ...(violation && { counterexample: { ...violation, part: part.name, trace } }),
+  })
+
+  function judge(state: State): Violation | undefined {
+    for (const law of judges) {
+      const violation = law(state)
+      if (violation) return violation
+    }
+    return undefined
+  }
+
+  const atOnce = setUp.broken ?? judge(apply('', setUp.writes))
+  if (atOnce) return result(atOnce)
+  for (const [index, state] of graph.states.entries()) {
+    if (index === MAX_STATES) throw new Error(`${part.name} has more than ${MAX_STATES} states`)
+    for (const action of actions) {
+      const committed = action(state)
+      if (!committed) continue
+      transitions++
+      const next = apply(state, committed.writes)
+      const isNew = graph.link(index, committed.move, next)
+      const violation = committed.broken ?? (isNew ? judge(next) : undefined)
+      if (violation) return result(violation, [...graph.traceTo(index), committed.move])
+    }
+  }
+
+  const stuck = graph.firstThatCannotReach((state) => unrested(state).length === 0)
+  if (stuck === -1) return result()
+  const message = `nothing brings all this to rest: ${unrested(graph.states[stuck] ?? '').join('; ')}`
+  return result({ law: REST.name, message }, graph.traceTo(stuck))
+}
+
+function attempt(
+  { by, says, run }: Action,
+  read: Read,
+  space: Space,
+  edges: Set<string>,
+): Commit | undefined {
+  const draft = new Draft(read)
+  try {
+    run(draft)
+  } catch (error) {
+    if (error === ROLLED_BACK) return undefined
+    throw error
+  }
+  const { steps, posted, written } = draft
+  const world = draft.world()
+  for (const { machine, from, event, to } of steps) edges.add(edgeName(machine, from, event, to))
+  return {
+    move: { by, says, steps, transfers: posted },
+    writes: space.encode(written),
+    broken: steps.flatMap((step) => stepViolations(step, world))[0],
+  }
+}
+
+class Graph {
+  readonly states: State[] = []
+  private readonly numbers = new Map<State, number>()
+  /** How each state was first reached. */
+  private readonly origins: ({ from: number; move: Move } | undefined)[] = []
+  /** For each state, those from which the venue or the clock leads to it. */
+  private readonly sources: number[][] = []
+
+  constructor(first: State) {
+    this.add(first)
+  }
+
+  /** Records a move, and says whether it found a new state. */
+  link(from: number, move: Move, state: State): boolean {
+    const known = this.numbers.get(state)
+    const to = known ?? this.add(state, { from, move })
+    if (move.by === 'venue' || move.by === 'clock') this.sources[to]?.push(from)
+    return known === undefined
+  }
+
+  traceTo(state: number): Move[] {
+    const origin = this.origins[state]
+    return origin ? [...this.traceTo(origin.from), origin.move] : []
+  }
+
+  firstThatCannotReach(isGoal: (state: State) => boolean): number {
+    const reaches = this.states.map(isGoal)
+    const queue = reaches.flatMap((reached, state) => (reached ? [state] : []))
+    for (const state of queue) {
+      for (const source of this.sources[state] ?? []) {
+        if (!reaches[source]) queue.push(source)
+        reaches[source] = true
+      }
+    }
+    return reaches.indexOf(false)
+  }
+
+  private add(state: State, origin?: { from: number; move: Move }): number {
+    this.numbers.set(state, this.states.length)
+    this.origins.push(origin)
+    this.sources.push([])
+    return this.states.push(state) - 1
+  }
+}
