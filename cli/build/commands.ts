@@ -6,14 +6,13 @@ import { globalFlags } from '../commands/groups.js'
 import { commands } from '../commands/index.js'
 import { packageFile } from '../host/package.js'
 import { helpOf, spelling } from '../program.js'
+import { page, prose, table } from './markdown.js'
 
 /** By path under spec/generated/. */
 export const commandsGenerated = (): Record<string, string> => ({
   'commands.md': page(commandsPage()),
   'limits.md': page(limitsPage()),
 })
-
-const page = (blocks: string[]): string => `${blocks.filter(Boolean).join('\n\n')}\n`
 
 const commandsPage = (): string[] => [
   '# Commands',
@@ -93,16 +92,4 @@ const UNITS: Record<string, [size: number, name: string][]> = {
   SECS: TIMES,
   MILLIS: [...TIMES.map(([secs, name]): [number, string] => [1000 * secs, name]), [1, 'ms']],
   UNITS: [[1, 'minor units']],
-}
-
-/** Outside code spans, these would be read as markup. */
-const prose = (text: string): string =>
-  text.replace(/`[^`]*`|[<*]/g, (found) => (found.length === 1 ? `\\${found}` : found))
-
-function table(header: string[], rows: string[][]): string {
-  if (rows.length === 0) return ''
-  const lines = [header, header.map(() => '---'), ...rows]
-  return lines
-    .map((cells) => `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`)
-    .join('\n')
 }

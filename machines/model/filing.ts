@@ -54,7 +54,7 @@ export function stepwiseFiling(id: string, buyer: string): Action[] {
     action('user', `${buyer} files ${id}`, (draft) => submit(draft, id, buyer)),
     lapse(`the time to fund ${id} runs out`, 'challenges', id, 'submitted'),
     fencing(fee, (draft) => !isOverdue(draft, id)),
-    fencing(funding, (draft) => !isOverdue(draft, id) && isConfirmed(draft, id, 'fee')),
+    fencing(funding, (draft) => !isOverdue(draft, id)),
     fencing(feeBack, (draft) => isFundingClosed(draft, id) && isConfirmed(draft, id, 'fee')),
     voiding(fee),
     voiding(funding),
