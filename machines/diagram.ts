@@ -46,12 +46,14 @@ export function graphviz(lifecycle: Lifecycle, decorate: Decoration = {}): strin
     const label = labelOf(lifecycle, edge).map((line) => `  ${line}  `)
     return `"${edge.from}" -> "${edge.to}" ${listed({ label: label.join('\n'), ...decorate.edge?.(edge) })}`
   })
+  const ends = lifecycle.states.filter(({ terminal }) => terminal).map(({ name }) => `"${name}"`)
   const lines = [
-    `graph ${listed({ bgcolor: 'transparent', nodesep: 0.3, ranksep: 0.35, pad: 0.1 })}`,
-    `node ${listed({ shape: 'box', style: 'rounded', fontname: 'Helvetica', fontsize: 13, margin: '0.16,0.08' })}`,
-    `edge ${listed({ fontname: 'Helvetica', fontsize: 11, arrowsize: 0.8 })}`,
+    `graph ${listed({ bgcolor: 'transparent', nodesep: 0.3, ranksep: 0.45, pad: 0.1 })}`,
+    `node ${listed({ shape: 'box', style: 'rounded', fontname: 'Helvetica', fontsize: 14, margin: '0.16,0.08' })}`,
+    `edge ${listed({ fontname: 'Helvetica', fontsize: 12, arrowsize: 0.8 })}`,
     `"" ${listed({ shape: 'point', width: 0.14, class: 'start' })}`,
     ...states,
+    `{ rank=sink; ${ends.join('; ')} }`,
     ...arrows,
   ]
   return `digraph "${lifecycle.name}" {\n  ${lines.join('\n  ')}\n}`

@@ -94,14 +94,17 @@ export interface Rows {
 export type Table = keyof Rows
 export type World = { readonly [Name in Table]: readonly Rows[Name][] }
 
+/** So few rows are quicker to scan than to index. */
+const FEW = 32
 const indexes = new WeakMap<object, Map<PropertyKey, Map<unknown, unknown[]>>>()
 
 /** The rows with this value in a column. The index is kept, so that a law is linear in the world's size. */
 export function where<R>(rows: readonly R[], column: keyof R, value: unknown): readonly R[] {
-  if (!indexes.has(rows)) indexes.set(rows, new Map())
-  let index = indexes.get(rows)?.get(column) as Map<unknown, R[]> | undefined
-  if (!index) indexes.get(rows)?.set(column, (index = groupBy(rows, (row) => row[column])))
-  return index.get(value) ?? []
+  if (rows.length <= FEW) return rows.filter((row) => row[column] === value)
+  const columns = indexes.get(rows) ?? new Map<PropertyKey, Map<unknown, unknown[]>>()
+  const index = columns.get(column) ?? groupBy(rows, (row) => row[column])
+  indexes.set(rows, columns.set(column, index))
+  return (index.get(value) ?? []) as R[]
 }
 
 export function groupBy<R, Key>(rows: readonly R[], keyOf: (row: R) => Key): Map<Key, R[]> {

@@ -102,7 +102,10 @@ export interface Command<F extends Flags = Flags> {
   load(): Promise<(flags: never, context: Context) => Promise<Output | undefined>>
 }
 
-export const command = <F extends Flags>(declared: Command<F>): Command<F> => declared
+// A handler's type is made from its command's, so checking here what `load` returns would be circular.
+export const command = <F extends Flags>(
+  declared: Omit<Command, 'flags' | 'load'> & { readonly flags: F; load(): void },
+): Command<F> => declared as Command<F>
 
 /** The handler of a declared command, typed by its flags. */
 export type HandlerOf<C extends Command> = Handler<C['flags']>

@@ -3,7 +3,7 @@ import type { Lifecycle } from '../../machines/lifecycle.js'
 import { catalogue } from '../../spec/refusals/index.js'
 import { type Trigger, triggerSource } from '../../store/engine/triggers.js'
 import { anchorOf, type Arrow, arrows, lawsOf, triggers } from './describe.js'
-import { code, type Content, type Html, html, link, prose, table } from './html.js'
+import { code, type Html, html, link, prose, table } from './html.js'
 import { machineSvg } from './svg.js'
 
 export async function machineBody(lifecycle: Lifecycle): Promise<Html> {
@@ -69,11 +69,18 @@ function edgeDetail(edge: Arrow, number: number, installed: Trigger[]): Html {
         : html`<p>It has no guard.</p>`
     }
     ${orElse && html`<p>If that fails, nothing is refused yet: the branch to ${code(orElse)} is tried.</p>`}
-    ${trigger && [html`<h3>Its trigger</h3>`, sql(trigger)]}
+    ${trigger && [html`<h3>Its trigger</h3>`, sql(trigger, `('${from}', '${to}')`)]}
   </section>`
 }
 
-const sql = (trigger: Trigger): Content => html`<pre>${triggerSource('sqlite', trigger)}</pre>`
+/** With a pair of states to a line, and the edge's own pair marked. */
+function sql(trigger: Trigger, own?: string): Html {
+  const pieces = triggerSource('sqlite', trigger).split(/ (\('\w+', '\w+'\))/)
+  const laidOut = pieces.map((piece, index) =>
+    index % 2 === 0 ? piece : ['\n    ', piece === own ? html`<mark>${piece}</mark>` : piece],
+  )
+  return html`<pre>${laidOut}</pre>`
+}
 
 /** Shows the selected edge's detail, and marks the edge in the diagram. */
 export const selectionStyles = (edges: number): string => `

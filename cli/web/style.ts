@@ -28,6 +28,7 @@ nav a[aria-current='page'] { color: var(--text); box-shadow: 0 2px var(--accent)
 code, pre { font: 0.85em/1.5 ui-monospace, monospace }
 pre { margin: 0.5rem 0; padding: 0.75rem; background: var(--panel); border-radius: 6px; white-space: pre-wrap }
 summary { cursor: pointer; padding: 0.2rem 0 }
+mark { color: inherit; background: var(--wash); font-weight: 600 }
 .faint { color: var(--faint) }
 .good { color: var(--good); font-weight: 600 }
 .bad { color: var(--bad); font-weight: 600 }
@@ -41,9 +42,11 @@ tr:has(:target) { background: var(--wash) }
 .diagram { margin: 0.5rem 0; overflow-x: auto; text-align: center }
 .diagram svg { max-width: 100%; height: auto }
 .diagram.wide svg { min-width: 30rem }
+.diagram.widest svg { min-width: 42rem }
 .diagram text { fill: var(--text); font-family: Helvetica, Arial, 'Liberation Sans', sans-serif }
 .diagram .node path { fill: var(--panel); stroke: var(--faint) }
-.diagram .start ellipse, .diagram .edge polygon { fill: var(--faint); stroke: var(--faint) }
+.diagram .node.state path + path, .diagram .node:is(.visited, .current) path + path { fill: none }
+.diagram .start ellipse { fill: var(--faint); stroke: var(--faint) }
 .diagram .edge { --line: var(--faint); --label: var(--text); --weight: 1 }
 .diagram .edge path { stroke: var(--line); stroke-width: var(--weight) }
 .diagram .edge polygon { fill: var(--line); stroke: var(--line) }
@@ -56,11 +59,12 @@ tr:has(:target) { background: var(--wash) }
 .diagram a:hover { text-decoration: none }
 
 .cards { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(100%, 28rem), 1fr)); gap: 1rem }
+.cards > :has(.widest) { grid-column: 1 / -1 }
 .cards h2 { margin-top: 0.75rem }
 .cards > *, .beside > * { min-width: 0 }
-.beside { display: grid; grid-template-columns: 3fr 2fr; gap: 1.5rem; align-items: start }
+.beside { display: grid; grid-template-columns: minmax(0, 1fr) 26rem; gap: 1.5rem; align-items: start }
 
-@media (max-width: 60rem) {
+@media (max-width: 72rem) {
   .beside { grid-template-columns: 1fr }
 }
 @media (max-width: 44rem) {

@@ -14,7 +14,7 @@ export interface Marks {
 }
 
 /** In points. A wider drawing scrolls on a narrow screen, rather than shrink past reading. */
-const WIDE = 400
+const [WIDE, WIDEST] = [400, 620]
 
 let viz: ReturnType<typeof instance> | undefined
 
@@ -39,7 +39,8 @@ export async function machineSvg(
   const drawn = (await (viz ??= instance())).renderString(dot, { format: 'svg_inline' })
   // Graphviz numbers its ids afresh in each drawing, and titles each group with its own syntax.
   const svg = drawn.replace(/<!--.*?-->|<title>.*?<\/title>| id="[^"]*"/gs, '')
-  const size = Number(/width="(\d+)/.exec(svg)?.[1]) > WIDE ? 'wide' : 'narrow'
+  const width = Number(/width="(\d+)/.exec(svg)?.[1])
+  const size = width > WIDEST ? 'widest' : width > WIDE ? 'wide' : 'narrow'
   return html`<figure class="diagram ${size}" aria-label="The ${lifecycle.name} machine">
     ${new Html(svg)}
   </figure>`

@@ -60,7 +60,7 @@ export class Draft {
   }
 
   all<Name extends Table>(table: Name): Timed<Name>[] {
-    return this.ids(table).map((id) => this.get(table, id))
+    return this.keys(table).map((key) => this.read(key) as Timed<Name>)
   }
 
   stateOf(table: Stateful, id: string): string | undefined {
@@ -131,11 +131,11 @@ export class Draft {
   }
 
   private insert(table: Table, id: string, row: object): void {
-    if (!this.find(table, id)) this.written.set(table, [...this.ids(table), id].sort())
+    if (!this.find(table, id)) this.written.set(table, [...this.keys(table), `${table}/${id}`].sort())
     this.written.set(`${table}/${id}`, row)
   }
 
-  private ids(table: Table): string[] {
+  private keys(table: Table): string[] {
     return (this.read(table) ?? []) as string[]
   }
 

@@ -70,6 +70,8 @@ function rule(draft: Draft, id: string, verdict: Verdict, flaw: Flaw): void {
   if (foreignOutcome) draft.update('challenges', id, { foreignOutcome })
   if (state === 'indeterminate_retryable')
     draft.update('challenges', id, { retries: retries + 1, retryDeadline })
+  // A closed challenge forgets its retry, so that states which differ only in that are one.
+  else draft.update('challenges', id, { retries: 0, retryDeadline: null })
   if (state !== 'upheld' && !flaw.sanctions) return
 
   const heads = draft.all('liabilities')
