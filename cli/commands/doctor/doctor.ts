@@ -71,7 +71,7 @@ async function checkSqlite(): Promise<Check> {
     database.close()
     return outcome('sqlite', true, version, remedy)
   } catch (error) {
-    return outcome('sqlite', false, String(error).replace(/\n.*/s, ''), remedy)
+    return outcome('sqlite', false, String(error).replace(/\s+/g, ' ').replace(/\. .*/, ''), remedy)
   }
 }
 
