@@ -1,0 +1,76 @@
+// `chio spec`, through the built command.
+import Database from 'better-sqlite3'
+import { expect, test } from 'vitest'
+import { lifecycles } from '../../machines/index.js'
+import { chio } from '../support/index.js'
+
+const spec = (words) => chio(['spec', ...words.split(' ')])
+const json = async (words) => JSON.parse((await spec(`${words} --json`)).stdout)
+
+test.concurrent('list, table and diagram show the declared machines', async () => {
+  expect((await json('list')).machines.map(({ machine }) => machine)).toEqual(
+    lifecycles.map(({ name }) => name),
+  )
+  expect(await json('table bond')).toMatchObject({
+    machine: 'bond',
+    table: 'bonds',
+    column: 'state',
+    initial: 'locked',
+    states: ['locked', 'returned', 'forfeited'],
+    transitions: [
+      { from: 'locked', event: 'RETURN', guard: 'returnConfirmed', to: 'returned' },
+      { from: 'locked', event: 'FORFEIT', guard: 'challengeRejected', to: 'forfeited' },
+    ],
+  })
+  expect((await spec('diagram bond --syntax dot')).stdout).toContain('"locked" -> "forfeited"')
+  expect(await spec('table bonds')).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('challenge, bond,'),
+  })
+})
+
+test.concurrent('the printed DDL makes a database that refuses an unlisted move', async () => {
+  const database = new Database(':memory:').exec((await spec('ddl')).stdout)
+  database.pragma('foreign_keys = OFF')
+  database.exec("INSERT INTO bonds VALUES ('c', 'locked', 1, 1); UPDATE bonds SET state = 'returned'")
+  expect(() => database.exec("UPDATE bonds SET state = 'forfeited'")).toThrow(
+    'invalid dispute bond lifecycle',
+  )
+  expect((await spec('ddl --dialect postgres')).stdout).toContain('LANGUAGE plpgsql')
+})
+
+test.concurrent('simulate takes the first branch or the one picked, and says what it assumes', async () => {
+  const walked = await json('simulate challenge begin INDETERMINATE BEGIN:otherwise')
+  expect(walked).toMatchObject({ state: 'indeterminate_closed', terminal: true, next: [] })
+  expect(walked.steps.slice(1)).toMatchObject([
+    { guard: 'retryGranted', alternatives: ['INDETERMINATE:indeterminate_closed'] },
+    { guard: null, assumes: ['guard insideRetryWindow fails'] },
+  ])
+  const { stdout } = await spec('simulate challenge BEGIN INDETERMINATE:indeterminate_closed')
+  expect(stdout).toContain("assumes that a buyer's bond is locked")
+  expect(stdout).toContain('challenge is indeterminate_closed, which is terminal.')
+})
+
+test.concurrent.each([
+  [
+    'challenge UPHOLD',
+    'step 1: challenge cannot take UPHOLD from submitted; it takes BEGIN, EXPIRE, COMPENSATE',
+  ],
+  ['bond RETURN FORFEIT', 'step 2: bond cannot take FORFEIT from returned; it is terminal'],
+  ['challenge BEGIN:upheld', 'give BEGIN:evaluating'],
+])('simulate refuses %s', async (words, cause) => {
+  expect(await spec(`simulate ${words}`)).toMatchObject({
+    code: 1,
+    stdout: '',
+    stderr: expect.stringContaining(cause),
+  })
+})
+
+test('every law holds in every state of the model, and every state and edge is reached', async () => {
+  const { code, stdout } = await spec('check')
+  expect(code, stdout).toBe(0)
+  const edges = lifecycles.flatMap((each) => each.edges).length
+  expect(stdout).toContain(`${edges} declared edges are reachable`)
+  // A part that shrinks has stopped exploring something.
+  expect(Number(/^dispute +(\d+)/m.exec(stdout)[1])).toBeGreaterThan(30_000)
+})
