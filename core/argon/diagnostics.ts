@@ -24,7 +24,7 @@ const EXCERPT_REACH = 100
 
 /** The files of a package, laid end to end. */
 export class Sources {
-  private readonly files: { name: string; text: string; offset: number }[] = []
+  readonly files: { name: string; text: string; offset: number }[] = []
   private size = 0
 
   /** Returns the offset of the file's first character. */

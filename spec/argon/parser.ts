@@ -149,14 +149,15 @@ const parameter = (tokens: Tokens): Parameter => ({
 
 const parameters = (tokens: Tokens): Parameter[] => tokens.list('(', ')', parameter)
 
-const derive = (tokens: Tokens): Declaration =>
-  ended(tokens, {
+function derive(tokens: Tokens): Declaration {
+  return ended(tokens, {
     kind: 'derive',
     name: tokens.word(),
     head: tokens.list('(', ')', expression),
     when: when(tokens),
     body: tokens.accept(':-') ? tokens.until(';', conjunct) : [],
   })
+}
 
 function check(tokens: Tokens): Declaration {
   const name = tokens.word()

@@ -18,6 +18,19 @@ const KINDS: Readonly<Record<string, Kind>> = {
 
 export const kindOf = (value: Value): Kind => KINDS[value.charAt(0)] ?? 'number'
 
+export const PRIMITIVES = {
+  Bool: 'bool',
+  Nat: 'number',
+  Int: 'number',
+  Real: 'number',
+  Decimal: 'number',
+  Money: 'number',
+  String: 'string',
+  Date: 'date',
+} as const satisfies Record<string, Kind>
+
+export type Primitive = keyof typeof PRIMITIVES
+
 export const individual = (name: string): Value => `@${name}`
 export const stringValue = (text: string): Value => JSON.stringify(text)
 
@@ -95,6 +108,13 @@ export function compareValues(a: Value, b: Value): number {
   const [[p, q], [r, s]] = [ratioOf(a), ratioOf(b)]
   return Math.sign(Number(p * s - r * q))
 }
+
+export function compareTuples(a: readonly Value[], b: readonly Value[]): number {
+  const column = a.findIndex((value, index) => value !== b[index])
+  return column < 0 ? a.length - b.length : compareValues(a[column] ?? '', b[column] ?? '')
+}
+
+export const shownTuple = (tuple: readonly Value[]): string => `(${tuple.map(shown).join(', ')})`
 
 export const minted = (serial: number): Value => `@#i${serial}`
 export const isMinted = (value: Value): boolean => value.startsWith('@#i')

@@ -1,0 +1,45 @@
+// What the Argon commands share: each ends with its output, or with coded diagnostics.
+import * as E from 'fp-ts/lib/Either.js'
+import { type Diagnostic, type Outcome, renderAll } from '../../../core/argon/diagnostics.js'
+import { build, fromArtifact, type Program, type Settings } from '../../../core/argon/index.js'
+import { MAX_ARGON_SOURCE_BYTES } from '../../../spec/limits/argon.js'
+import { decide, isRefused } from '../../../spec/result.js'
+import { isDirectory, readPackage, readText } from '../../host/argon.js'
+import type { Output } from '../declare.js'
+
+interface Flags {
+  readonly target: string
+  readonly today?: string
+  readonly maxTuples: number
+}
+
+export const settingsOf = ({ today, maxTuples }: Flags): Settings & { today: string } => ({
+  today: today ?? new Date().toISOString().slice(0, 10),
+  maxTuples,
+})
+
+export const failure = (diagnostics: readonly Diagnostic[]): Output => ({
+  json: { ok: false, diagnostics },
+  text: '',
+  notes: renderAll(diagnostics),
+  failed: true,
+})
+
+/** Runs file operations, and gives a refusal of theirs an Argon code. */
+export function onFiles<A>(steps: () => Outcome<A>): Outcome<A> {
+  const result = decide(steps)
+  if (!isRefused(result)) return result.right
+  const { code, cause } = result.left
+  return E.left([{ code: code === 'too_large' ? 'OE9012' : 'OE9009', severity: 'error', message: cause }])
+}
+
+export const loadPackage = (flags: Flags, tests = false): Outcome<Program> =>
+  onFiles(() => build(readPackage(flags.target), { ...settingsOf(flags), tests }))
+
+// JSON can spell one character of source with six.
+export const loadTarget = (flags: Flags): Outcome<Program> =>
+  onFiles(() =>
+    isDirectory(flags.target)
+      ? loadPackage(flags)
+      : fromArtifact(readText(flags.target, 7 * MAX_ARGON_SOURCE_BYTES)),
+  )

@@ -1,0 +1,76 @@
+// Reads what a person types: the name of an item, a date, a value.
+import { fail } from '../../spec/argon/diagnostics.js'
+import {
+  type Day,
+  dayOf,
+  individual,
+  numberValue,
+  parseDate,
+  ratioOf,
+  serialOf,
+  stringValue,
+  type Value,
+} from '../../spec/argon/values.js'
+import { MAX_ARGON_NUMBER_DIGITS } from '../../spec/limits/argon.js'
+import { quoted } from './diagnostics.js'
+import type { Mutation } from './program.js'
+import { conforms } from './reason/operations.js'
+import type { World } from './reason/world.js'
+import { type Type, typeName } from './rules.js'
+
+/** An item by its path, or by any ending of the path that only it has. */
+export function find<Item>(items: ReadonlyMap<string, Item>, name: string, what: string): Item {
+  const paths = items.has(name) ? [name] : [...items.keys()].filter((path) => path.endsWith(`::${name}`))
+  if (paths.length > 1) fail('OE9001', `\`${name}\` is ambiguous: it could be ${quoted(paths)}`)
+  const known =
+    items.size > 0
+      ? `; there is ${quoted([...items.keys()].slice(0, 12))}${items.size > 12 ? ' and more' : ''}`
+      : ''
+  return items.get(paths[0] ?? '') ?? fail('OE9001', `no ${what} is named \`${name}\`${known}`)
+}
+
+export const readDay = (text: string): Day =>
+  dayOf(parseDate(text) ?? fail('OE9002', `\`${text.slice(0, 80)}\` is not a date of the form YYYY-MM-DD`))
+
+/** A `String` is the text as it stands. Anything else is written as Argon prints it. */
+export function readValue(text: string, type: Type | undefined): Value {
+  const value =
+    type === 'String' ? stringValue(text) : typeof type === 'object' ? readName(text) : readLiteral(text)
+  if (value !== undefined && (!type || conforms(value, type))) return value
+  return fail(
+    'OE9002',
+    `\`${text.slice(0, 80)}\` is not ${type ? `of the type \`${typeName(type)}\`` : 'a value'}`,
+  )
+}
+
+const readName = (text: string): Value | undefined =>
+  /^(#i[1-9]\d{0,8}|\w[\w.@:-]*)$/.test(text) ? individual(text) : undefined
+
+export function readLiteral(text: string): Value | undefined {
+  if (text === 'true' || text === 'false') return text
+  if (/^-?\d+(\.\d+|\/[1-9]\d*)?$/.test(text))
+    return text.length > MAX_ARGON_NUMBER_DIGITS ? undefined : numberValue(ratioOf(text))
+  if (/^#?\d+-\d+-\d+#?$/.test(text)) return parseDate(text)
+  if (!text.startsWith('"')) return readName(text)
+  try {
+    return stringValue(String(JSON.parse(text)))
+  } catch {
+    return undefined
+  }
+}
+
+export function readArguments(
+  world: World,
+  { name, parameters }: Mutation,
+  args: Readonly<Record<string, string>>,
+): Value[] {
+  const given = new Map(Object.entries(args))
+  const stray = [...given.keys()].find((key) => !parameters.some((each) => each.name === key))
+  if (stray !== undefined) fail('OE9002', `\`${name}\` has no parameter \`${stray}\``)
+  return parameters.map((parameter) => {
+    const text =
+      given.get(parameter.name) ?? fail('OE9002', `\`${name}\` needs a value for \`${parameter.name}\``)
+    const value = readValue(text, parameter.type)
+    return serialOf(value) > world.minted ? fail('OE9008', `no individual ${text} has been made`) : value
+  })
+}

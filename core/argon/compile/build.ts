@@ -1,0 +1,60 @@
+// What a build has made so far, and what it has found wrong.
+import { fail, Problem, type Span } from '../../../spec/argon/diagnostics.js'
+import { MAX_ARGON_ARITY, MAX_ARGON_DIAGNOSTICS } from '../../../spec/limits/argon.js'
+import { type Diagnostic, problemOf, Sources } from '../diagnostics.js'
+import type { DeclaredCheck, Event, Mutation, Query, Test } from '../program.js'
+import type { Component, Concept, Field, Predicate } from '../rules.js'
+
+/** Ends an item that fails only because of a problem that is already reported. */
+export const ECHO = new Problem('OE9001', 'already reported')
+
+const UNRANKED: Component = { members: [], rank: 0, recursive: false, undecidable: false }
+
+export class Build {
+  readonly sources = new Sources()
+  readonly predicates: Predicate[] = []
+  readonly named = new Map<string, Predicate>()
+  readonly concepts: Concept[] = []
+  readonly fields = new Map<string, Field[]>()
+  /** The names that facts give to individuals. They are the same throughout a package. */
+  readonly individuals = new Set<string>()
+  readonly facts: (Event & Span)[] = []
+  readonly checks: DeclaredCheck[] = []
+  readonly queries: Query[] = []
+  readonly mutations = new Map<string, Mutation>()
+  readonly tests: Test[] = []
+  failed = false
+  private readonly problems = new Map<string, Problem>()
+
+  predicate(name: string, kind: Predicate['kind'], arity: number, span: Span): Predicate {
+    if (arity > MAX_ARGON_ARITY)
+      fail('OE9012', `${arity} columns are past the limit of ${MAX_ARGON_ARITY}`, span)
+    const predicate = { name, kind, arity, rules: [], types: [], inputs: 0, vague: 0, component: UNRANKED }
+    this.predicates.push(predicate)
+    return predicate
+  }
+
+  readonly report = (problem: Problem): void => {
+    const isError = problem.code.startsWith('OE')
+    // Warnings never crowd out the error that fails the build.
+    const room = this.problems.size < MAX_ARGON_DIAGNOSTICS || (isError && !this.failed)
+    if (problem === ECHO || !room) return
+    this.failed ||= isError
+    this.problems.set(`${problem.span?.at} ${problem.message}`, problem)
+  }
+
+  /** Runs the steps for one item. A problem ends them, and the build goes on to find others. */
+  attempt<A>(steps: () => A): A | undefined {
+    if (this.failed && this.problems.size >= MAX_ARGON_DIAGNOSTICS) return undefined
+    try {
+      return steps()
+    } catch (error) {
+      return void this.report(problemOf(error))
+    }
+  }
+
+  diagnostics(): Diagnostic[] {
+    const inOrder = [...this.problems.values()].sort((a, b) => (a.span?.at ?? 0) - (b.span?.at ?? 0))
+    return inOrder.map((problem) => this.sources.diagnose(problem))
+  }
+}

@@ -1,0 +1,73 @@
+// The registry's driver rules: passes over the compiled program.
+import { type DriverRule, Problem } from '../../../spec/argon/diagnostics.js'
+import { quoted } from '../diagnostics.js'
+import { isInternal } from '../reason/plan.js'
+import { binds, boundBy, inputsOf, isPositive, isVariable, type Literal, needs, type Rule } from '../rules.js'
+import { isGated } from './closures.js'
+import type { Build } from './build.js'
+
+const rulesOf = ({ predicates }: Build): Rule[] => predicates.flatMap(({ rules }) => rules)
+
+export const passes: Record<DriverRule, (build: Build) => Problem[]> = {
+  safety: (build) => rulesOf(build).flatMap(unbound),
+
+  finiteness: (build) =>
+    rulesOf(build)
+      .filter(({ predicate }) => predicate.component.recursive)
+      .flatMap(unbounded),
+
+  mutualDefeat: (build) =>
+    [...new Set(build.predicates.map(({ component }) => component))].flatMap(({ members, recursive }) => {
+      const attacks = members.filter(({ defeat }) => recursive && defeat && members.includes(defeat.of))
+      const heads = quoted(attacks.map(({ defeat }) => defeat?.of.name ?? ''))
+      const message = `the heads ${heads} form a mutual-defeat cycle: each attacker derives from a head that is attacked, so they can read \`Can\``
+      const [first] = attacks
+        .flatMap(({ rules }) => rules.map(({ span }) => span))
+        .sort((a, b) => a.at - b.at)
+      return first ? [new Problem('OW0740', message, first)] : []
+    }),
+
+  lenience: ({ checks }) =>
+    checks
+      .filter(
+        (check) =>
+          check.blocking && !check.invariant && !isGated(check) && check.predicate.component.undecidable,
+      )
+      .map(
+        ({ name, span }) =>
+          new Problem(
+            'OW9001',
+            `the blocking check \`${name}\` can read \`Can\`, and names no \`iff\` concept, so it admits an undecided write`,
+            span,
+          ),
+      ),
+}
+
+function unbound(rule: Rule): Problem[] {
+  const bound = boundBy(rule.body, inputsOf(rule))
+  // A variable that would be computed is unbound only because another is, and that one is the cause.
+  const waiting = new Set(rule.body.flatMap(binds))
+  const missing = [...rule.head.filter(isVariable), ...rule.body.flatMap(needs)].filter(
+    (each) => !bound.has(each),
+  )
+  const causes = missing.filter((each) => !waiting.has(each))
+  return (causes.length > 0 ? causes : missing)
+    .flatMap((each) => rule.variables[each] ?? [])
+    .filter(({ name }) => name)
+    .map(({ name, span }) => new Problem('OE1303', `no positive atom or \`=\` binds \`${name}\``, span))
+}
+
+/** A recursion may pass its own values round, and compute from those of lower strata. It may not compute from its own. */
+function unbounded(rule: Rule): Problem[] {
+  const { body, head, variables } = rule
+  const fold = body.find((literal) => literal.kind === 'fold' && isInternal(rule, literal))
+  if (fold) return [new Problem('OE9004', 'this aggregate reads what it helps to derive', fold.span)]
+  const lower = boundBy(body.filter((literal) => !isInternal(rule, literal)))
+  const isCopy = (literal: Literal): boolean => literal.kind === 'compute' && literal.op === 'copy'
+  const safe = boundBy(body, inputsOf(rule))
+  const found = body.filter(isPositive).flatMap(binds)
+  const finite = boundBy(body.filter(isCopy), [...lower, ...found, ...inputsOf(rule)])
+  const computed = head.filter(isVariable).find((each) => safe.has(each) && !finite.has(each))
+  const message = 'a computed value feeds its own recursion, which might never end'
+  return computed === undefined ? [] : [new Problem('OE9004', message, variables[computed]?.span)]
+}

@@ -1,0 +1,152 @@
+// Lowers an expression to the variable or constant that holds its value.
+import { fail, type Span } from '../../../spec/argon/diagnostics.js'
+import type { Aggregate, Call, Expr, Path } from '../../../spec/argon/syntax.js'
+import { individual, UNDETERMINED } from '../../../spec/argon/values.js'
+import { atom, type Operation, type Term, unknown, variablesOf } from '../rules.js'
+import { fieldsNamed } from './concepts.js'
+import { callee, checkArity, conjunction, nested, readable } from './conditions.js'
+import { Scope } from './scope.js'
+
+export function term(scope: Scope, expr: Expr): Term {
+  switch (expr.kind) {
+    case 'literal':
+      return expr.value
+    case 'path':
+      return named(scope, expr)
+    case 'field':
+      return field(scope, expr, term(scope, expr.args[0]))
+    case 'format':
+      return computed(
+        scope,
+        'format',
+        [{ ...expr, kind: 'literal', value: expr.template }, ...expr.args],
+        expr,
+      )
+    case 'arithmetic': {
+      const [left, right] = expr.args
+      const days = '+-'.includes(expr.op) ? dayCount(scope, right) : undefined
+      return computed(
+        scope,
+        !days ? expr.op : expr.op === '+' ? 'later' : 'earlier',
+        [left, days ?? right],
+        expr,
+      )
+    }
+    case 'aggregate':
+      return aggregate(scope, expr)
+    case 'call':
+      return called(scope, expr)
+    default:
+      return truthValue(scope, expr)
+  }
+}
+
+function named(scope: Scope, path: Path): Term {
+  const { clause } = scope
+  if (path.name === '_') return clause.variable(path, '_')
+  const name = path.name.split('::').at(-1) ?? ''
+  const found = scope.lookUp(path.name) ?? (clause.isIndividual(name) ? individual(name) : undefined)
+  return found ?? fail('OE9001', `\`${path.name}\` is not a variable or a named individual`, path)
+}
+
+/** The `n` of `n.days`, unless that is a field of an individual. */
+function dayCount(scope: Scope, expr: Expr): Expr | undefined {
+  if (expr.kind !== 'field' || expr.name !== 'days') return undefined
+  const [count] = expr.args
+  const types = count.kind === 'path' ? scope.typesOf(scope.lookUp(count.name) ?? '') : []
+  return types.some((type) => typeof type !== 'string') ? undefined : count
+}
+
+function computed(scope: Scope, op: Operation, operands: readonly Expr[], span: Span): Term {
+  const args = operands.map((operand) => term(scope, operand))
+  const target = scope.clause.variable(span)
+  scope.literals.push({ kind: 'compute', op, args, target, span })
+  return target
+}
+
+function field(scope: Scope, expr: Expr & { kind: 'field' }, subject: Term): Term {
+  const { clause } = scope
+  const fields = fieldsNamed(clause.build, expr, scope.typesOf(subject))
+  const value = clause.variable(expr)
+  const head = [subject, value]
+  const bodies = fields.map(({ relation }) => [atom(relation, head, expr)])
+  if (fields.length === 1) scope.note(value, fields[0]?.type)
+  if (!scope.open) {
+    scope.literals.push(
+      ...(bodies.length === 1 ? bodies.flat() : [atom(clause.helper(expr, head, bodies, []), head, expr)]),
+    )
+    return value
+  }
+  const [present, read] = [
+    clause.helper(expr, [subject], bodies, []),
+    clause.helper(expr, head, bodies, [subject]),
+  ]
+  const absent = [
+    atom(present, [subject], expr, true),
+    unknown(`the world is open, and \`${expr.name}\` has no value`, expr),
+  ]
+  clause.rule(read, [subject, UNDETERMINED], absent, { span: expr })
+  read.types = [undefined, scope.typesOf(value)[0]]
+  scope.literals.push(atom(read, head, expr))
+  return value
+}
+
+function called(scope: Scope, call: Call): Term {
+  const { entity, args } = callee(scope.clause.module, call)
+  if (entity.kind === 'today' || entity.kind === 'money') {
+    checkArity(call, args.length, entity.kind === 'money' ? 1 : 0)
+    if (!args[0]) return computed(scope, 'today', [], call)
+    const amount = term(scope, args[0])
+    scope.literals.push({ kind: 'typed', type: 'Money', args: [amount], span: call })
+    return amount
+  }
+  if (entity.kind === 'primitive' || args.length !== readable(entity, call).arity - 1)
+    return truthValue(scope, call)
+  // A call that is one argument short is the value of its last column.
+  const predicate = readable(entity, call)
+  const value = scope.clause.variable(call)
+  scope.note(value, predicate.types.at(-1))
+  scope.literals.push(atom(predicate, [...args.map((arg) => term(scope, arg)), value], call))
+  return value
+}
+
+/** A condition, where a `Bool` is wanted. */
+function truthValue(scope: Scope, expr: Expr): Term {
+  const { clause } = scope
+  const holds = nested(scope, expr)
+  const value = clause.variable(expr)
+  const helper = clause.helper(expr, [...holds.args, 'true'], [[holds]], holds.args)
+  clause.rule(helper, [...holds.args, 'false'], [{ ...holds, negated: true }], { span: expr })
+  scope.literals.push(atom(helper, [...holds.args, value], expr))
+  return value
+}
+
+/** The helper has a row for each distinct binding: the group, then the inner variables, then the value. */
+function aggregate(scope: Scope, expr: Aggregate): Term {
+  if (scope.inAggregate) fail('OE1311', 'an aggregate is inside another', expr)
+  const { clause } = scope
+  const { over, op } = expr
+  const outside = clause.variables.length
+  const inner = Object.assign(new Scope(clause, scope), { inAggregate: true })
+  if (over) inner.declare(over.variable)
+  const body = over ? [sourceOf(scope, over), ...expr.body] : expr.body
+  inner.introduce(over ? [...body, over.value] : body)
+  conjunction(inner, body)
+  const value = over ? [term(inner, over.value)] : []
+  const used = [...new Set([...variablesOf(inner.literals), ...value])].filter(
+    (each) => typeof each === 'number',
+  )
+  const group = used.filter((variable) => variable < outside)
+  const bindings = used.filter((variable) => variable >= outside && clause.variables[variable]?.name)
+  const predicate = clause.helper(expr, [...group, ...bindings, ...value], [inner.literals], [])
+  predicate.inputs = 2 ** group.length - 1
+  const target = clause.variable(expr)
+  scope.literals.push({ kind: 'fold', op, predicate, args: group, target, span: expr })
+  return target
+}
+
+/** `for x in C` is `C(x)`, and `for x in r(a)` is `r(a, x)`. A source with all its arguments stands as it is. */
+function sourceOf(scope: Scope, { source, variable }: Required<Aggregate>['over']): Call {
+  const { entity, args } = callee(scope.clause.module, source)
+  return args.length === readable(entity, source).arity ? source : { ...source, args: [...args, variable] }
+}

@@ -1,0 +1,222 @@
+// Why a tuple is `Is`, `Not` or `Can`: a derivation, the point at which each clause fails, or the standoff.
+import type { Span } from '../../spec/argon/diagnostics.js'
+import {
+  ALWAYS,
+  dateValue,
+  isDated,
+  plain,
+  shown,
+  UNDETERMINED,
+  type Window,
+} from '../../spec/argon/values.js'
+import { MAX_ARGON_EXPLANATION_STEPS } from '../../spec/limits/argon.js'
+import type { Pattern, Program, Truth } from './program.js'
+import type { Model, Solution } from './reason/model.js'
+import { planOf } from './reason/plan.js'
+import { isPositive, type Literal, type Predicate, type Rule } from './rules.js'
+
+export interface Explanation {
+  readonly claim: string
+  readonly truth: Truth
+  readonly note?: string
+  readonly because: readonly Ground[]
+}
+
+/** One clause or source fact, and those of its conditions that matter. */
+export interface Ground {
+  readonly file: string
+  readonly line: number
+  readonly source: string
+  readonly conditions: readonly Explanation[]
+}
+
+/** How many instances of one clause, or rows of one aggregate, are shown. */
+const EXAMPLES = 3
+const NEGATED: Record<Truth, Truth> = { Is: 'Not', Can: 'Can', Not: 'Is' }
+
+export class Explainer {
+  private steps = 0
+  private readonly path = new Set<string>()
+  private readonly explained = new Set<string>()
+
+  constructor(
+    private readonly program: Program,
+    private readonly model: Model,
+  ) {}
+
+  explain(
+    predicate: Predicate,
+    pattern: Pattern,
+    expands: (truth: Truth) => boolean = () => true,
+  ): Explanation {
+    const truth = this.model.truth(predicate, pattern)
+    const leaf = { claim: claimOf(predicate, pattern), truth, because: [] }
+    const key = keyOf(predicate, pattern)
+    if (++this.steps > MAX_ARGON_EXPLANATION_STEPS)
+      return { ...leaf, note: 'the explanation is cut short here' }
+    if (predicate.kind === 'stored') return { ...leaf, ...this.evidence(predicate, pattern) }
+    if (!expands(truth)) return leaf
+    if (this.path.has(key))
+      return {
+        ...leaf,
+        note:
+          truth === 'Can'
+            ? 'this closes a cycle, which nothing outside it settles'
+            : 'it cannot support itself',
+      }
+    if (this.explained.has(key)) return { ...leaf, note: 'explained above' }
+    this.path.add(key)
+    this.explained.add(key)
+    const rules = this.model.rulesOf(predicate)
+    const because =
+      truth === 'Not'
+        ? rules.flatMap((rule) => this.failures(rule, pattern))
+        : this.supports(rules, pattern, truth)
+    this.path.delete(key)
+    return { ...leaf, because, ...(because.length === 0 && { note: 'no clause in this view matches' }) }
+  }
+
+  private evidence(relation: Predicate, pattern: Pattern): Partial<Explanation> {
+    const belief = this.model.belief(relation, pattern)
+    if (!belief) return { note: 'nothing asserts it in this view' }
+    const scope = windowText(belief.window) + (belief.standpoint && ` in \`${belief.standpoint}\``)
+    const isSource = ({ relation: each, tuple, window }: Program['facts'][number]): boolean =>
+      each === relation && window === belief.window && tuple.join() === pattern.join()
+    const fact = belief.born === 0 ? this.program.facts.find(isSource) : undefined
+    return fact
+      ? { note: `a source fact${scope}`, because: [this.ground(fact, [])] }
+      : { note: `event ${belief.born}${scope}` }
+  }
+
+  /** For `Is`, one derivation that does not go round in a circle. For `Can`, a few ways in which it might hold. */
+  private supports(rules: readonly Rule[], pattern: Pattern, truth: Truth): Ground[] {
+    const found: { rule: Rule; solution: Solution }[] = []
+    const wanted = truth === 'Is' ? 1 : EXAMPLES
+    for (const rule of rules) {
+      const { predicate, head, body } = rule
+      const recursive = body
+        .filter(isPositive)
+        .filter((each) => each.predicate.component === predicate.component)
+      const isFounded = ({ value, truth }: Solution): boolean =>
+        truth === 'Is' &&
+        recursive.every(
+          (each) =>
+            this.model.order(each.predicate, each.args.map(value)) <
+            this.model.order(predicate, head.map(value)),
+        )
+      this.model.solutions(rule, head, [pattern], (solution) => {
+        const fits = head.every((term, column) => [undefined, solution.value(term)].includes(pattern[column]))
+        if (found.length < wanted && fits && (truth === 'Can' || isFounded(solution)))
+          found.push({ rule, solution })
+      })
+    }
+    return found.map(({ rule, solution }) =>
+      this.ground(
+        rule.span,
+        rule.body.flatMap((literal) => this.condition(literal, solution, truth)),
+      ),
+    )
+  }
+
+  /** Runs longer and longer beginnings of the body, to find the condition that nothing gets past. */
+  private failures(rule: Rule, pattern: Pattern): Ground[] {
+    const given = rule.head.filter((_, column) => pattern[column] !== undefined)
+    const ordered = planOf(rule, given)
+      .steps.map(({ literal }) => literal)
+      .filter((each) => rule.body.includes(each))
+    let reached: Solution[] = []
+    let length = 0
+    for (; length <= ordered.length; length++) {
+      const found: Solution[] = []
+      this.model.solutions(
+        rule,
+        rule.head,
+        [pattern],
+        (each) => found.length < EXAMPLES && found.push(each),
+        ordered.slice(0, length),
+      )
+      if (found.length === 0) break
+      reached = found
+    }
+    const failing = ordered[length - 1]
+    return failing
+      ? [
+          this.ground(
+            rule.span,
+            reached.flatMap((solution) => this.condition(failing, solution, 'Not')),
+          ),
+        ]
+      : []
+  }
+
+  /** `whole` is the truth of the body that the literal is part of. */
+  private condition(literal: Literal, { value }: Solution, whole: Truth): Explanation[] {
+    const values = literal.args.map(value)
+    const claim = this.program.sources.quote(literal.span)
+    const undetermined = [...values, 'target' in literal && value(literal.target)].includes(UNDETERMINED)
+    const leaf = {
+      claim,
+      truth: whole === 'Not' ? whole : undetermined ? ('Can' as const) : ('Is' as const),
+      because: [],
+    }
+    switch (literal.kind) {
+      case 'atom': {
+        const inner = this.explain(literal.predicate, values, (truth) => whole !== 'Can' || truth === 'Can')
+        return [
+          literal.negated ? { ...inner, claim: `not ${inner.claim}`, truth: NEGATED[inner.truth] } : inner,
+        ]
+      }
+      case 'unknown':
+        return [{ ...leaf, claim: literal.reason, truth: 'Can' }]
+      case 'test':
+        return [{ ...leaf, note: values.map((each) => shown(each ?? '_')).join(` ${literal.op} `) }]
+      case 'fold': {
+        const rows = this.model.rows(literal.predicate, values)
+        const undecided = rows.filter(({ truth }) => truth === 'Can').slice(0, EXAMPLES)
+        const result = value(literal.target)
+        const note =
+          undecided.length > 0
+            ? 'some of its rows are `Can`'
+            : `${result ? `${shown(result)}, ` : ''}over ${rows.length} row(s)`
+        return [
+          {
+            ...leaf,
+            note,
+            because: undecided.flatMap(({ tuple }) => this.explain(literal.predicate, tuple).because),
+          },
+        ]
+      }
+      default:
+        return whole === 'Not' ? [leaf] : []
+    }
+  }
+
+  private ground(span: Span, conditions: readonly Explanation[]): Ground {
+    const { file, line, excerpt } = this.program.sources.locate(span)
+    return { file, line, source: excerpt.trim(), conditions }
+  }
+}
+
+const keyOf = ({ component, name, rules }: Predicate, pattern: Pattern): string =>
+  [component.rank, name, rules[0]?.span.at, ...pattern].join()
+
+function claimOf({ kind, name, defeat, arity, concept }: Predicate, pattern: Pattern): string {
+  const tuple = `(${Array.from({ length: arity }, (_, column) => shown(pattern[column] ?? '_')).join(', ')})`
+  if (defeat) return `${defeat.of.name}${tuple} is defeated by ${defeat.by.name}`
+  if (kind === 'helper') return arity > 0 ? `{ ${name} } for ${tuple}` : `{ ${name} }`
+  return kind === 'stored' && concept ? `${name}${tuple} is asserted` : name + tuple
+}
+
+function windowText(window: Window): string {
+  const [from, to] = [window.from, window.to].map((day) => plain(dateValue(day) ?? ''))
+  if (!isDated(window)) return ''
+  return `, valid${window.from === ALWAYS.from ? '' : ` from ${from}`}${window.to === ALWAYS.to ? '' : ` to ${to}`}`
+}
+
+export function renderExplanation({ claim, truth, note, because }: Explanation, indent = ''): string {
+  const grounds = because.flatMap(({ file, line, source, conditions }) => [
+    `${indent}  ${file}:${line} │ ${source}`,
+    ...conditions.map((each) => renderExplanation(each, `${indent}    `)),
+  ])
+  return [`${indent}[${truth}] ${claim}${note ? `: ${note}` : ''}`, ...grounds].join('\n')
+}

@@ -1,0 +1,101 @@
+// Finds the tuples whose truth a write has changed, by following rule instances upwards from its events.
+// An instance whose body is false both before and after plays no part in either model, so it is not followed.
+import type { Value } from '../../../spec/argon/values.js'
+import { entry } from '../graph.js'
+import type { Event, Pattern, Program, Row } from '../program.js'
+import type { Model } from '../reason/model.js'
+import { isFallible, isVariable, type Literal, type Predicate, type Rule, variablesOf } from '../rules.js'
+
+export interface Transition {
+  readonly before: Model
+  readonly after: Model
+}
+
+/** For each predicate of the closure that is no helper: the changed tuples, with their truth afterwards. */
+export function changesIn(
+  { readers }: Program,
+  closure: ReadonlySet<Predicate>,
+  events: readonly Event[],
+  transition: Transition,
+): Map<Predicate, Row[]> {
+  const touched = new Map<Predicate, Map<string, Pattern>>()
+  const fresh = new Map<Predicate, Pattern[]>()
+  const changes = new Map<Predicate, Row[]>()
+
+  function touch(predicate: Predicate, pattern: Pattern): void {
+    const [known, key] = [entry(touched, predicate, () => new Map()), pattern.join()]
+    if (!known.has(key)) entry(fresh, predicate, () => []).push(pattern)
+    known.set(key, pattern)
+  }
+
+  function follow(predicate: Predicate, patterns: readonly Pattern[], inside: boolean): void {
+    for (const { rule, literal } of patterns.length > 0 ? (readers.get(predicate) ?? []) : []) {
+      const applies = closure.has(rule.predicate) && transition.after.sees(rule)
+      if (applies && (rule.predicate.component === predicate.component) === inside)
+        eachHead(transition, rule, literal, patterns, (head) => touch(rule.predicate, head))
+    }
+  }
+
+  for (const { relation, tuple } of events) touch(relation, tuple)
+  for (const { members } of [...new Set([...closure].map(({ component }) => component))].sort(
+    (a, b) => a.rank - b.rank,
+  )) {
+    // Inside a recursion, an atom that keeps its truth may have lost its support, so all that is touched is followed.
+    for (let member; (member = members.find((each) => fresh.has(each)));) {
+      const patterns = fresh.get(member) ?? []
+      fresh.delete(member)
+      follow(member, patterns, true)
+    }
+    for (const member of members) {
+      const patterns = [...(touched.get(member)?.values() ?? [])]
+      if (member.kind !== 'helper') changes.set(member, differences(transition, member, patterns))
+      follow(member, changes.get(member)?.map(({ tuple }) => tuple) ?? patterns, false)
+    }
+  }
+  return changes
+}
+
+function eachHead(
+  { before, after }: Transition,
+  rule: Rule,
+  { args }: Literal,
+  patterns: readonly Pattern[],
+  visit: (head: Pattern) => void,
+): void {
+  const isVague = (variable: number): boolean => rule.variables[variable]?.vague === true
+  // A helper is entered here without its caller, so what only the caller makes safe is left out. That can only add heads.
+  const isSafe = (literal: Literal): boolean =>
+    !isFallible(literal) &&
+    (literal.kind === 'atom'
+      ? literal.predicate.inputs === 0 && !literal.negated
+      : ![...variablesOf([literal])].some(isVague))
+  const body =
+    rule.predicate.kind === 'helper' ? entry(relaxed, rule, () => rule.body.filter(isSafe)) : rule.body
+  for (const model of [before, after])
+    model.solutions(
+      rule,
+      args,
+      patterns,
+      ({ value }) =>
+        visit(rule.head.map((term) => (isVariable(term) && isVague(term) ? undefined : value(term)))),
+      body,
+    )
+}
+
+const relaxed = new WeakMap<Rule, readonly Literal[]>()
+
+function differences(
+  { before, after }: Transition,
+  predicate: Predicate,
+  patterns: readonly Pattern[],
+): Row[] {
+  const byTuple = (model: Model): Map<string, Row> =>
+    new Map(
+      patterns.flatMap((pattern) => model.rows(predicate, pattern)).map((row) => [row.tuple.join(), row]),
+    )
+  const [old, now] = [byTuple(before), byTuple(after)]
+  const gone = (tuple: readonly Value[]): Row[] => (now.has(tuple.join()) ? [] : [{ tuple, truth: 'Not' }])
+  return [...now.values()]
+    .filter(({ tuple, truth }) => old.get(tuple.join())?.truth !== truth)
+    .concat([...old.values()].flatMap(({ tuple }) => gone(tuple)))
+}

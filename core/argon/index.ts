@@ -1,0 +1,24 @@
+// Argon as a library. Each entry point answers an `Outcome`: a value, or diagnostics.
+import type { Outcome } from './diagnostics.js'
+import type { Program } from './program.js'
+import type { Settings } from './session.js'
+import type { StoredSession } from './stored.js'
+
+export { fromArtifact, toArtifact } from './artifact.js'
+export { build, type BuildOptions, lenientChecks } from './build.js'
+export type { Files } from './compile/package.js'
+export { type Diagnostic, type Outcome, render as renderDiagnostic } from './diagnostics.js'
+export { type Explanation, renderExplanation } from './explain.js'
+export { renderVerdict, type Verdict } from './gate/verdicts.js'
+export type { Program, Truth } from './program.js'
+export { type Answer, type Invocation, type Point, Session, type Settings, type Written } from './session.js'
+export type { StoredSession }
+export { runTests, type TestResult } from './testing.js'
+
+/** Opens a store in an SQLite file, which is made if it is not there. Only this loads a database. */
+export const openStore = async (
+  program: Program,
+  path: string,
+  settings: Settings,
+): Promise<Outcome<StoredSession>> =>
+  (await import('./stored.js')).StoredSession.open(program, path, settings)

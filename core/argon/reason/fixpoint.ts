@@ -1,0 +1,205 @@
+// Answers questions about one component, semi-naively: each new row meets each waiting rule instance once.
+// Where truth hangs on the component's own undecided atoms, the instance is kept as a ground clause, and
+// the clauses are solved at the end. The work is a queue, so data never deepens the stack.
+import { entry } from '../graph.js'
+import { allColumns, type Component, masked, type Predicate, type Rule } from '../rules.js'
+import type { Answers } from './answers.js'
+import { CONDITIONAL, type Join, join, type Next, take, UNCERTAIN } from './join.js'
+import type { Model } from './model.js'
+import { isInternal, type Plan, planOf, type Step } from './plan.js'
+import { CAN, IS, NOT, Residual } from './residual.js'
+import { at, firstPlaces, IN_ORDER, NONE, type Places, Table, type Values } from './table.js'
+
+/** The instances of one rule that are kept: each row is its values, and then its doubt. */
+interface Instances {
+  readonly table: Table
+  readonly head: Atom
+  readonly conditions: readonly Atom[]
+  solved: number
+}
+
+interface Atom {
+  readonly answers: Answers
+  readonly places: Places
+  readonly negated: boolean
+}
+
+export class Fixpoint {
+  private readonly queue: Answers[] = []
+  private readonly joins = new Map<Predicate, Map<number, Join[]>>()
+  private readonly kept: Instances[] = []
+
+  constructor(
+    private readonly model: Model,
+    private readonly component: Component,
+  ) {}
+
+  pose(answers: Answers, mask: number, values: Values, key: Places): boolean {
+    if (!answers.pose(mask, values, key)) return false
+    this.model.spend()
+    this.enqueue(answers)
+    return true
+  }
+
+  solve(): void {
+    for (let answers; (answers = this.queue.pop()); answers.queued = false) this.exhaust(answers)
+    if (this.component.recursive) this.solveResidual()
+  }
+
+  private enqueue(answers: Answers): void {
+    if (!answers.queued) this.queue.push(answers)
+    answers.queued = true
+  }
+
+  private exhaust(answers: Answers): void {
+    for (let busy = true; busy;) {
+      busy = false
+      for (const goals of answers.goals.values())
+        for (; goals.started < goals.keys.size; goals.started++, busy = true)
+          for (const run of this.joinsFor(answers.predicate, goals.mask)) run(goals.keys, goals.started)
+      for (; answers.released < answers.table.size; busy = this.component.recursive) {
+        const row = answers.released++
+        for (const consume of answers.consumers) consume(row)
+      }
+    }
+  }
+
+  private joinsFor(predicate: Predicate, mask: number): Join[] {
+    return entry(
+      entry(this.joins, predicate, () => new Map()),
+      mask,
+      () =>
+        this.model.rulesOf(predicate).map((rule) => {
+          const plan = planOf(rule, masked(rule.head, mask))
+          return join(
+            this.model,
+            plan,
+            (values) => this.concluding(plan, values),
+            (step, values, next) => this.internal(rule, step, values, next),
+          )
+        }),
+    )
+  }
+
+  private concluding({ rule, head, steps }: Plan, values: Values): Next {
+    const { model } = this
+    const answers = model.answers(rule.predicate)
+    const { table, marks } = answers
+    const conditions = steps.flatMap(({ literal, places }) =>
+      literal.kind === 'atom' && isInternal(rule, literal)
+        ? [{ answers: model.answers(literal.predicate), places, negated: literal.negated }]
+        : [],
+    )
+    // The place after the last value carries the doubt into a snapshot.
+    const snapshot = firstPlaces(values.length + 1)
+    const instances = new Table(snapshot.length)
+    this.kept.push({
+      table: instances,
+      head: { answers, places: head, negated: false },
+      conditions,
+      solved: 0,
+    })
+    const doubtPlace = values.push(0) - 1
+    return (doubt) => {
+      const row = table.add(values, head)
+      if (row === marks.size) {
+        marks.push(CAN)
+        model.spend()
+        this.enqueue(answers)
+      }
+      if (marks.get(row) >= IS || row < answers.settled) return
+      if (doubt === 0) return marks.set(row, model.stamp())
+      if (!this.component.recursive) return
+      values[doubtPlace] = doubt
+      instances.append(values, snapshot)
+      model.spend()
+    }
+  }
+
+  private internal(rule: Rule, step: Step, values: Values, next: Next): Next | undefined {
+    const { literal, mask, key } = step
+    if (literal.kind !== 'atom' || !isInternal(rule, literal)) return undefined
+    const answers = this.model.answers(literal.predicate)
+    const { table } = answers
+    const index = table.index(mask)
+    if (literal.negated)
+      return (doubt) => {
+        this.pose(answers, mask, values, key)
+        const row = index.first(values, key)
+        if (row === NONE || answers.truth(row) !== IS) next(doubt | CONDITIONAL)
+      }
+
+    const meet = (row: number, doubt: number): void => {
+      const truth = answers.truth(row)
+      if (truth !== NOT && take(step, table, row, values)) next(truth === IS ? doubt : doubt | CONDITIONAL)
+    }
+    const snapshot = [...key, ...firstPlaces(values.length)]
+    const waiting = new Table(snapshot.length)
+    const byKey = waiting.index(allColumns(key.length))
+    const [columns, arrived, doubtPlace] = [masked(IN_ORDER, mask), key.map(() => 0), values.length - 1]
+    answers.consumers.push((row) => {
+      for (let each = 0; each < columns.length; each++) arrived[each] = table.cell(row, at(columns, each))
+      for (
+        let each = byKey.first(arrived, IN_ORDER);
+        each !== NONE;
+        each = byKey.next(each, arrived, IN_ORDER)
+      ) {
+        for (let place = 0; place <= doubtPlace; place++)
+          values[place] = waiting.cell(each, key.length + place)
+        meet(row, at(values, doubtPlace))
+      }
+    })
+    return (doubt) => {
+      this.pose(answers, mask, values, key)
+      values[doubtPlace] = doubt
+      waiting.append(values, snapshot)
+      this.model.spend()
+      if (answers.released === 0) return
+      for (let row = index.first(values, key); row !== NONE; row = index.next(row, values, key))
+        if (row < answers.released) meet(row, doubt)
+    }
+  }
+
+  /** The atoms of the residual program are the rows that arrived since the last one was solved. */
+  private solveResidual(): void {
+    const members = this.component.members.map((member) => this.model.answers(member))
+    const offsets = new Map<Answers, number>()
+    const owners: Answers[] = []
+    if (this.kept.some(({ table, solved }) => solved < table.size)) {
+      for (const answers of members) {
+        offsets.set(answers, owners.length - answers.settled)
+        for (let row = answers.settled; row < answers.table.size; row++) owners.push(answers)
+      }
+      const residual = new Residual()
+      for (const instances of this.kept) addClauses(residual, instances, offsets)
+      residual.solve(owners.length, (atom, truth) => {
+        const answers = owners[atom] as Answers
+        const row = atom - (offsets.get(answers) ?? 0)
+        if (answers.truth(row) !== IS) answers.marks.set(row, truth === IS ? this.model.stamp() : NOT)
+      })
+    }
+    for (const answers of members) answers.settled = answers.table.size
+  }
+}
+
+function addClauses(residual: Residual, instances: Instances, offsets: ReadonlyMap<Answers, number>): void {
+  const { table, head, conditions } = instances
+  const values: Values = []
+  const rowOf = ({ answers, places }: Atom): number => answers.table.find(values, places)
+  const numberOf = ({ answers }: Atom, row: number): number => row + (offsets.get(answers) ?? 0)
+  for (; instances.solved < table.size; instances.solved++) {
+    for (let place = 0; place < table.width; place++) values[place] = table.cell(instances.solved, place)
+    let truth = at(values, table.width - 1) & UNCERTAIN ? CAN : IS
+    const open: [number, boolean][] = []
+    for (const condition of conditions) {
+      const { answers, negated } = condition
+      const row = rowOf(condition)
+      const known = row === NONE ? NOT : answers.truth(row)
+      if (known === CAN && row >= answers.settled) open.push([numberOf(condition, row), negated])
+      else truth = Math.min(truth, negated ? IS - known : known)
+    }
+    if (truth === NOT) continue
+    residual.clause(numberOf(head, rowOf(head)), truth)
+    for (const [atom, negated] of open) residual.condition(atom, negated)
+  }
+}

@@ -1,0 +1,239 @@
+// The well-founded model of one view, computed as far as it is asked about and no further.
+import { fail } from '../../../spec/argon/diagnostics.js'
+import { covers, type Day, UNDETERMINED, type Value } from '../../../spec/argon/values.js'
+import { entry, reachable } from '../graph.js'
+import type { Pattern, Row, Truth } from '../program.js'
+import { BASE, type Component, isVariable, type Literal, masked, maskOf, readBy } from '../rules.js'
+import type { Predicate, Rule, Term } from '../rules.js'
+import { Answers } from './answers.js'
+import { Fixpoint } from './fixpoint.js'
+import { join } from './join.js'
+import { fold } from './operations.js'
+import { type Plan, planOf } from './plan.js'
+import { CAN, IS, NOT } from './residual.js'
+import { at, firstPlaces, IN_ORDER, NONE, type Places, type Symbols, Table, type Values } from './table.js'
+import type { Belief, View, World } from './world.js'
+
+export interface Reading extends View {
+  /** What `today()` is on the all-times view. At a point, it is the point. */
+  readonly today: Day
+  readonly maxTuples: number
+  /** An aggregate over undecided rows is undetermined, where otherwise it is refused. */
+  readonly lenient?: boolean
+}
+
+/** A predicate's rows. Those that agree with a key are complete once it has been asked for. */
+interface Extent {
+  readonly table: Table
+  readonly ask: (mask: number, values: Values, key: Places) => void
+  readonly truth: (row: number) => number
+}
+
+/** One way in which a body holds. A variable that nothing has bound has no value. */
+export interface Solution {
+  readonly truth: Truth
+  readonly value: (term: Term) => Value | undefined
+}
+
+/** Questions nest one level for each component. This deep, the rest is computed from the bottom up. */
+const NESTED_QUESTIONS = 48
+
+const TRUTHS: readonly Truth[] = ['Not', 'Can', 'Is']
+
+export class Model {
+  readonly symbols: Symbols
+  readonly today: Day
+  /** How many tuples, questions and rule instances it holds. */
+  spent = 0
+  private stamps = IS
+  private depth = 0
+  private readonly derived = new Map<Predicate, Answers>()
+  private readonly fixpoints = new Map<Component, Fixpoint>()
+
+  constructor(
+    readonly world: World,
+    readonly view: Reading,
+  ) {
+    this.symbols = world.symbols
+    this.today = view.point ?? view.today
+  }
+
+  /** Every tuple that is not `Not`, computed component by component. */
+  all(predicate: Predicate): Row[] {
+    this.complete(predicate)
+    return this.rows(predicate, [])
+  }
+
+  /** The tuples that match and are not `Not`, computed from only what they can depend on. */
+  rows(predicate: Predicate, pattern: Pattern): Row[] {
+    const { table, truth } = this.extent(predicate)
+    const rows: Row[] = []
+    this.eachRow(predicate, pattern, (row) => {
+      if (truth(row) !== NOT)
+        rows.push({ tuple: this.world.tupleAt(table, row), truth: TRUTHS[truth(row)] ?? 'Not' })
+    })
+    return rows
+  }
+
+  /** The best truth of any tuple that matches. */
+  truth(predicate: Predicate, pattern: Pattern): Truth {
+    const { truth } = this.extent(predicate)
+    let best = NOT
+    this.eachRow(predicate, pattern, (row) => (best = Math.max(best, truth(row))))
+    return TRUTHS[best] ?? 'Not'
+  }
+
+  /** What puts a matching stored tuple in this view. */
+  belief(predicate: Predicate, pattern: Pattern): Belief | undefined {
+    let belief: Belief | undefined
+    this.eachRow(
+      predicate,
+      pattern,
+      (row) => (belief ??= this.world.relation(predicate).support(row, this.view)),
+    )
+    return belief
+  }
+
+  /** A true tuple rests only on tuples of lower order. */
+  order(predicate: Predicate, tuple: Pattern): number {
+    let order = 0
+    this.eachRow(predicate, tuple, (row) => (order = this.derived.get(predicate)?.marks.get(row) ?? 0))
+    return order
+  }
+
+  /** Visits each way in which a body is possible when these terms have the values of one of the patterns. */
+  solutions(
+    rule: Rule,
+    terms: readonly Term[],
+    patterns: Iterable<Pattern>,
+    visit: (solution: Solution) => void,
+    body = rule.body,
+  ): void {
+    const searches = new Map<number, (key: Values) => void>()
+    for (const pattern of patterns) {
+      const mask = maskOf(terms, (term, column) => pattern[column] !== undefined && !isVague(rule, term))
+      entry(searches, mask, () => this.search(planOf(rule, masked(terms, mask), body), visit))(
+        this.keyOf(pattern, mask),
+      )
+    }
+  }
+
+  /** The clauses that exist in this view. */
+  rulesOf({ rules }: Predicate): Rule[] {
+    return rules.filter((rule) => this.sees(rule))
+  }
+
+  sees({ standpoint, window }: Rule): boolean {
+    return (standpoint === BASE || standpoint === this.view.standpoint) && covers(window, this.view.point)
+  }
+
+  extent(predicate: Predicate): Extent {
+    if (predicate.kind === 'stored') {
+      const relation = this.world.relation(predicate)
+      return {
+        table: relation.table,
+        ask() {},
+        truth: (row) => (relation.support(row, this.view) ? IS : NOT),
+      }
+    }
+    const [answers, fixpoint] = [this.answers(predicate), this.fixpoint(predicate.component)]
+    const ask: Extent['ask'] = (mask, values, key) => {
+      if (answers.whole) return
+      if (++this.depth === NESTED_QUESTIONS) this.complete(predicate)
+      if (fixpoint.pose(answers, mask, values, key)) fixpoint.solve()
+      this.depth--
+    }
+    return { table: answers.table, ask, truth: (row) => answers.truth(row) }
+  }
+
+  answers(predicate: Predicate): Answers {
+    return entry(this.derived, predicate, () => new Answers(predicate))
+  }
+
+  /** The value of an aggregate for the group that `values` holds when it is called. Each is folded once. */
+  folding(
+    { op, predicate, span }: Literal & { kind: 'fold' },
+    values: Values,
+    group: Places,
+  ): () => Value | undefined {
+    const { table, ask, truth } = this.extent(predicate)
+    const [groups, results] = [new Table(group.length), new Array<Value | undefined>()]
+    const evaluate = (): Value | undefined => {
+      ask(predicate.inputs, values, group)
+      const [index, members] = [table.index(predicate.inputs), new Array<Value>()]
+      let count = 0
+      for (let row = index.first(values, group); row !== NONE; row = index.next(row, values, group)) {
+        if (truth(row) === CAN && this.view.lenient) return UNDETERMINED
+        if (truth(row) === CAN) fail('OE1332', `\`${op}\` cannot be taken over rows that are \`Can\``, span)
+        if (truth(row) === NOT) continue
+        count++
+        if (op !== 'count') members.push(this.symbols.value(table.cell(row, table.width - 1)))
+      }
+      return op === 'count' ? String(count) : fold(op, members, span)
+    }
+    return () => {
+      const row = groups.add(values, group)
+      if (row === results.length) results.push(evaluate())
+      return results[row]
+    }
+  }
+
+  spend(): void {
+    if (++this.spent > this.view.maxTuples)
+      fail('OE9012', `the evaluation is past the limit of ${this.view.maxTuples} tuples`)
+  }
+
+  stamp(): number {
+    return this.stamps++
+  }
+
+  private search(plan: Plan, visit: (solution: Solution) => void): (key: Values) => void {
+    const bound = new Set([plan.entry, ...plan.steps].flatMap(({ places }) => places))
+    for (const { literal } of plan.steps) if ('target' in literal) bound.add(literal.target)
+    const run = join(this, plan, (values) => (doubt) => {
+      const taken = [...values]
+      const value = (term: Term): Value | undefined =>
+        !isVariable(term) ? term : bound.has(term) ? this.symbols.value(at(taken, term)) : undefined
+      visit({ truth: doubt === 0 ? 'Is' : 'Can', value })
+    })
+    const given = new Table(plan.entry.places.length)
+    return (key) => run(given, given.append(key, IN_ORDER))
+  }
+
+  private fixpoint(component: Component): Fixpoint {
+    return entry(this.fixpoints, component, () => new Fixpoint(this, component))
+  }
+
+  private complete(goal: Predicate): void {
+    const isOpen = (predicate: Predicate): boolean =>
+      predicate.kind !== 'stored' && !this.answers(predicate).whole
+    const needed = reachable([goal].filter(isOpen), (predicate) =>
+      this.rulesOf(predicate).flatMap(({ body }) => readBy(body).filter(isOpen)),
+    )
+    const ranked = [...needed]
+      .filter(({ kind }) => kind !== 'helper')
+      .sort((a, b) => a.component.rank - b.component.rank)
+    ranked.forEach((predicate, place) => {
+      const fixpoint = this.fixpoint(predicate.component)
+      fixpoint.pose(this.answers(predicate), 0, [], [])
+      if (ranked[place + 1]?.component !== predicate.component) fixpoint.solve()
+    })
+  }
+
+  private eachRow(predicate: Predicate, pattern: Pattern, visit: (row: number) => void): void {
+    const { table, ask } = this.extent(predicate)
+    const mask = maskOf(pattern, (value) => value !== undefined)
+    const asked = this.keyOf(pattern, mask & ~predicate.vague)
+    ask(mask & ~predicate.vague, asked, firstPlaces(asked.length))
+    const [index, key] = [table.index(mask), this.keyOf(pattern, mask)]
+    for (let row = index.first(key, IN_ORDER); row !== NONE; row = index.next(row, key, IN_ORDER)) visit(row)
+  }
+
+  private keyOf(pattern: Pattern, mask: number): Values {
+    return masked(pattern, mask).map((value) => this.symbols.number(value ?? ''))
+  }
+}
+
+/** A helper's input is passed whole. Any other variable that can be undetermined must be derived, not given. */
+const isVague = ({ variables, head, predicate }: Rule, term: Term): boolean =>
+  isVariable(term) && variables[term]?.vague === true && !masked(head, predicate.inputs).includes(term)

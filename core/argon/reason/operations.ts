@@ -1,0 +1,94 @@
+// What comparisons, arithmetic and aggregates do to values. Numbers are exact.
+import { fail, type Span } from '../../../spec/argon/diagnostics.js'
+import type { Arithmetic, Comparison, Fold } from '../../../spec/argon/syntax.js'
+import {
+  compareValues,
+  dateValue,
+  type Day,
+  dayOf,
+  type Kind,
+  kindOf,
+  numberValue,
+  plain,
+  PRIMITIVES,
+  type Ratio,
+  ratioOf,
+  shown,
+  stringValue,
+  UNDETERMINED,
+  type Value,
+} from '../../../spec/argon/values.js'
+import { MAX_ARGON_FORMAT_CHARS, MAX_ARGON_NUMBER_DIGITS } from '../../../spec/limits/argon.js'
+import type { Operation, Type } from '../rules.js'
+
+export const kindOfType = (type: Type): Kind =>
+  typeof type === 'string' && type !== 'Individual' ? PRIMITIVES[type] : 'individual'
+
+export function conforms(value: Value, type: Type): boolean {
+  if (type === 'Nat') return /^\d+$/.test(value)
+  return type === 'Int' ? /^-?\d+$/.test(value) : kindOf(value) === kindOfType(type)
+}
+
+/** Values of different kinds are unequal, and have no order. */
+export function holds(op: Comparison, left: Value, right: Value): boolean {
+  if (op === '==' || op === '!=') return (left === right) === (op === '==')
+  if (kindOf(left) !== kindOf(right)) return false
+  const order = compareValues(left, right)
+  return order === 0 ? op.endsWith('=') : order < 0 === op.startsWith('<')
+}
+
+export function fill(template: string, values: readonly Value[]): string {
+  let hole = 0
+  return template.replaceAll('{}', () => plain(values[hole++] ?? UNDETERMINED))
+}
+
+/** Undefined where an operand is of the wrong kind, which only an untyped column can bring about. */
+export function compute(op: Operation, args: readonly Value[], today: Day, span: Span): Value | undefined {
+  const [left = '', right = ''] = args
+  if (args.includes(UNDETERMINED)) return UNDETERMINED
+  if (op === 'copy') return left
+  if (op === 'today') return dateValue(today)
+  if (op === 'format') return formatted(left, args.slice(1), span)
+  const kinds = `${kindOf(left)} ${kindOf(right)}`
+  if (op === 'later' || op === 'earlier') {
+    if (kinds !== 'date number') return undefined
+    const shifted =
+      conforms(right, 'Int') && dateValue(dayOf(left) + Number(right) * (op === 'later' ? 1 : -1))
+    return shifted || fail('OE9008', `${left} shifted by ${right} days is not a date`, span)
+  }
+  if (op === '-' && kinds === 'date date') return String(dayOf(left) - dayOf(right))
+  return kinds === 'number number' ? arithmetic(op, left, right, span) : undefined
+}
+
+function formatted(template: Value, values: readonly Value[], span: Span): Value {
+  if (values.reduce((size, value) => size + value.length, template.length) > MAX_ARGON_FORMAT_CHARS)
+    fail('OE9012', `a string is past the limit of ${MAX_ARGON_FORMAT_CHARS} characters`, span)
+  return stringValue(fill(plain(template), values))
+}
+
+const EXACT: Record<Arithmetic, (left: Ratio, right: Ratio) => Ratio> = {
+  '+': ([p, q], [r, s]) => [p * s + r * q, q * s],
+  '-': ([p, q], [r, s]) => [p * s - r * q, q * s],
+  '*': ([p, q], [r, s]) => [p * r, q * s],
+  '/': ([p, q], [r, s]) => [p * s, q * r],
+}
+
+export function arithmetic(op: Arithmetic, left: Value, right: Value, span: Span): Value {
+  if (op === '/' && right === '0') fail('OE9008', `${left} is divided by zero`, span)
+  const result = numberValue(EXACT[op](ratioOf(left), ratioOf(right)))
+  if (result.length > MAX_ARGON_NUMBER_DIGITS)
+    fail('OE9012', `a number is past the limit of ${MAX_ARGON_NUMBER_DIGITS} digits`, span)
+  return result
+}
+
+/** `min`, `max` and `avg` of nothing have no value. */
+export function fold(op: Exclude<Fold, 'count'>, values: readonly Value[], span: Span): Value | undefined {
+  if (values.includes(UNDETERMINED)) return UNDETERMINED
+  if (values.length === 0 && op !== 'sum') return undefined
+  if (op === 'min' || op === 'max')
+    return values.reduce((best, each) => (compareValues(each, best) < 0 === (op === 'min') ? each : best))
+  const stray = values.find((value) => kindOf(value) !== 'number')
+  if (stray) fail('OE9008', `\`${op}\` met ${shown(stray)}, which is not a number`, span)
+  const sum = values.reduce((total, value) => arithmetic('+', total, value, span), '0')
+  return op === 'sum' ? sum : arithmetic('/', sum, String(values.length), span)
+}

@@ -1,0 +1,202 @@
+// A program with a store in memory: what can be written to it, and asked of it.
+import * as E from 'fp-ts/lib/Either.js'
+import { fail } from '../../spec/argon/diagnostics.js'
+import { compareTuples, shown, type Value } from '../../spec/argon/values.js'
+import { MAX_ARGON_TUPLES } from '../../spec/limits/argon.js'
+import { find, readArguments, readDay, readLiteral, readValue } from './arguments.js'
+import type { Outcome } from './diagnostics.js'
+import { Explainer, type Explanation } from './explain.js'
+import { askCheck, distinct, modelFor, type Trial, tryWrite } from './gate/index.js'
+import type { Verdict } from './gate/verdicts.js'
+import type { Program, Row, Truth } from './program.js'
+import type { Model, Reading } from './reason/model.js'
+import { World } from './reason/world.js'
+import { BASE, type Predicate } from './rules.js'
+import { modelOf, type State, Write } from './write.js'
+
+export interface Settings {
+  /** The clock: a date, as YYYY-MM-DD, or a function that answers it. */
+  readonly today: string | (() => string)
+  readonly maxTuples?: number
+}
+
+/** Where a question is asked. Left out, each is the present; a check with no `at` is asked on the all-times view. */
+export interface Point {
+  /** Valid time, as YYYY-MM-DD. */
+  readonly at?: string
+  /** Transaction time: an event's number. */
+  readonly asOf?: number
+  readonly standpoint?: string
+}
+
+export interface Invocation {
+  readonly mutation: string
+  readonly args?: Readonly<Record<string, string>>
+}
+
+export interface Written {
+  readonly mutation: string
+  readonly admitted: boolean
+  readonly verdicts: readonly Verdict[]
+  readonly operations: number
+  /** How many events were committed. */
+  readonly events: number
+  readonly checksRun: number
+  readonly value?: string
+}
+
+/** The tuples of one name that are `Is` or `Can`, in order. */
+export interface Answer {
+  readonly name: string
+  readonly kind: 'query' | 'concept' | 'relation' | 'check'
+  readonly rows: readonly { readonly tuple: readonly string[]; readonly truth: Truth }[]
+}
+
+export const stateOf = (
+  program: Program,
+  { today, maxTuples = MAX_ARGON_TUPLES }: Settings,
+  world = new World(program.facts),
+): State => ({
+  program,
+  world,
+  maxTuples,
+  today: readDay(typeof today === 'string' ? today : today()),
+})
+
+/** Tries a mutation, and commits nothing. */
+export function tryMutation(state: State, invocation: Invocation): { trial: Trial; written: Written } {
+  const trial = tryWrite(state, (write) => invoke(state, write, invocation))
+  const { admitted, verdicts, operations, checksRun, events, value } = trial
+  const { name: mutation } = find(state.program.mutations, invocation.mutation, 'mutation')
+  const effect = {
+    events: admitted ? events.length : 0,
+    ...(admitted && value !== undefined && { value: shown(value) }),
+  }
+  return { trial, written: { mutation, admitted, verdicts, operations, checksRun, ...effect } }
+}
+
+function invoke(
+  { program, world }: State,
+  write: Write,
+  { mutation: name, args = {} }: Invocation,
+): Value | undefined {
+  const mutation = find(program.mutations, name, 'mutation')
+  return write.call(mutation, readArguments(world, mutation, args))
+}
+
+/** The questions that any store answers. */
+export class Reader {
+  protected readonly world: World
+
+  constructor(
+    protected readonly program: Program,
+    private readonly settings: Settings,
+  ) {
+    this.world = new World(program.facts)
+  }
+
+  /** The rows of a concept, relation, `derive` or check. */
+  derive(name: string, point: Point = {}): Outcome<Answer> {
+    return this.run((state) => {
+      const predicate = find(this.program.named, name, 'concept, relation, `derive` or check')
+      const isCheck = this.program.checks.some((check) => check.predicate === predicate)
+      const kind = isCheck ? 'check' : predicate.concept ? 'concept' : 'relation'
+      return {
+        name: predicate.name,
+        kind,
+        rows: listed(this.modelOver(state, predicate, point).all(predicate)),
+      }
+    })
+  }
+
+  /** Every declared query. What a query says of time or standpoint wins over `point`. */
+  queries(point: Point = {}): Outcome<Answer[]> {
+    return this.run((state) => {
+      const models = new Map<string, Model>()
+      return this.program.queries.map(({ name, predicate, standpoint, point: day, asOf = point.asOf }) => {
+        const view = this.viewOf({ ...point, asOf, standpoint: standpoint || point.standpoint })
+        const reading = { ...view, point: day ?? view.point ?? state.today }
+        const model = models.get(JSON.stringify(reading)) ?? modelOf(state, reading)
+        models.set(JSON.stringify(reading), model)
+        return { name, kind: 'query', rows: listed(model.all(predicate)) }
+      })
+    })
+  }
+
+  /** What every check says of the whole store. One that needs a point, and has none, refuses the whole ask. */
+  checks(point: Point = {}): Outcome<Verdict[]> {
+    return this.run((state) => {
+      const view = this.viewOf(point)
+      const asked = this.program.checks.filter(({ standpoint }) =>
+        [BASE, view.standpoint ?? standpoint].includes(standpoint),
+      )
+      return distinct(
+        asked
+          .map((check) => ({ check, model: modelFor(state, check, view) }))
+          .flatMap(({ check, model }) => askCheck(check, model)),
+      )
+    })
+  }
+
+  /** Why a tuple has its truth. `supposing` is first run past the gate, and is then taken back. */
+  explain(
+    name: string,
+    values: readonly string[],
+    point: Point = {},
+    supposing: readonly Invocation[] = [],
+  ): Outcome<Explanation> {
+    return this.run((state) =>
+      this.world.trial(() => {
+        const predicate = find(this.program.named, name, 'concept, relation, `derive` or check')
+        if (values.length !== predicate.arity)
+          fail('OE9002', `\`${predicate.name}\` takes ${predicate.arity} argument(s), not ${values.length}`)
+        for (const invocation of supposing) invoke(state, new Write(state), invocation)
+        const tuple = values.map(
+          (text, column) =>
+            (text.startsWith('"') && readLiteral(text)) || readValue(text, predicate.types[column]),
+        )
+        return new Explainer(
+          this.program,
+          this.modelOver(state, predicate, point, { lenient: true }),
+        ).explain(predicate, tuple)
+      }),
+    )
+  }
+
+  protected run<A>(steps: (state: State) => A): Outcome<A> {
+    return this.program.sources.guarded(() => steps(stateOf(this.program, this.settings, this.world)))
+  }
+
+  private modelOver(state: State, predicate: Predicate, point: Point, more: Partial<Reading> = {}): Model {
+    const view = { ...this.viewOf(point), ...more }
+    const check = this.program.checks.find((each) => each.predicate === predicate)
+    if (check) return modelFor(state, check, view)
+    const home = this.program.standpoints.findLast((each) => predicate.name.startsWith(`${each}::`)) ?? BASE
+    return modelOf(state, { standpoint: home, point: state.today, ...view })
+  }
+
+  private viewOf({ at, asOf, standpoint }: Point): Partial<Reading> {
+    const standpoints = new Map(this.program.standpoints.filter(Boolean).map((each) => [each, each]))
+    return {
+      ...(at !== undefined && { point: readDay(at) }),
+      ...(asOf !== undefined && { time: this.world.settledTime(asOf) }),
+      ...(standpoint && { standpoint: find(standpoints, standpoint, 'standpoint') }),
+    }
+  }
+}
+
+export class Session extends Reader {
+  /** Runs a mutation through the gate. A refusal is an answer, with `admitted` false, and changes nothing. */
+  mutate(mutation: string, args: Invocation['args'] = {}): Outcome<Written> {
+    const tried = this.run((state) => tryMutation(state, { mutation, args }))
+    if (E.isLeft(tried)) return tried
+    const { trial, written } = tried.right
+    if (trial.admitted) this.world.commit(trial.events)
+    return E.right(written)
+  }
+}
+
+const listed = (rows: Row[]): Answer['rows'] =>
+  rows
+    .sort((a, b) => compareTuples(a.tuple, b.tuple))
+    .map(({ tuple, truth }) => ({ tuple: tuple.map(shown), truth }))

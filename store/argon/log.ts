@@ -1,0 +1,38 @@
+// Appends to an Argon store, and reads its log.
+import { create, noFacts, type StateRow, step } from '../engine/step.js'
+import type { RowOf } from '../engine/table.js'
+import type { Transaction } from '../engine/transaction.js'
+import { type EventRow, events, relations, type VerdictRow, verdicts } from './format.js'
+
+export const signatures = (tx: Transaction): Promise<RowOf<typeof relations>[]> => tx.all(relations)
+
+export const eventsAfter = (tx: Transaction, number: number): Promise<EventRow[]> =>
+  tx
+    .kysely<{ events: EventRow }>()
+    .selectFrom('events')
+    .selectAll()
+    .where('number', '>', number)
+    .orderBy('number')
+    .execute()
+
+export async function appendEvents(
+  tx: Transaction,
+  rows: readonly EventRow[],
+  signatures: ReadonlyMap<string, string>,
+): Promise<void> {
+  for (const [name, signature] of signatures) await tx.record(relations, { name, signature })
+  for (const row of rows) await tx.insert(events, row)
+}
+
+/** Takes a verdict through its machine, to `reported` or `refused`. */
+export async function recordVerdict(tx: Transaction, row: Omit<VerdictRow, keyof StateRow>): Promise<void> {
+  await create(tx, verdicts, row, noFacts)
+  await step(tx, verdicts, row.id, {
+    event: 'JUDGE',
+    facts: ({ definite }) => ({ definite: definite === 1, possible: true }),
+  })
+  await step(tx, verdicts, row.id, {
+    event: 'DISPOSE',
+    facts: ({ blocking }) => ({ blocking: blocking === 1 }),
+  })
+}
