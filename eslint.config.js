@@ -47,5 +47,10 @@ export default tseslint.config(
       ],
     },
   },
+  // Each law is typed by its list, which this rule does not see through.
+  {
+    files: ['machines/laws.ts', 'machines/laws/*.ts'],
+    rules: { '@typescript-eslint/explicit-module-boundary-types': 'off' },
+  },
   ...layering,
 )

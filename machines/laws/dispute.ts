@@ -2,7 +2,6 @@
 import type { Law } from '../laws.js'
 import {
   effectOf,
-  isIn,
   isLiveChallenge,
   moved,
   one,

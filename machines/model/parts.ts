@@ -113,7 +113,7 @@ export const composedParts: readonly Part[] = [
     name: 'refund',
     bounds: 'one buyer orders twice; a retraction with a promised refund; an audit and its head',
     machines: [...SALE, ...LANE],
-    setUp(draft) {
+    setUp(draft: Draft): void {
       deposit(draft, 'alice', 2 * PRICE)
       activate(draft, { maxSales: 2, refundable: true })
     },
