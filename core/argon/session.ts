@@ -1,15 +1,16 @@
 // A program with a store in memory: what can be written to it, and asked of it.
 import * as E from 'fp-ts/lib/Either.js'
 import { fail } from '../../spec/argon/diagnostics.js'
-import { compareTuples, shown, type Value } from '../../spec/argon/values.js'
+import { shown, type Value } from '../../spec/argon/values.js'
 import { MAX_ARGON_TUPLES } from '../../spec/limits/argon.js'
 import { find, readArguments, readDay, readLiteral, readValue } from './arguments.js'
 import type { Outcome } from './diagnostics.js'
 import { Explainer, type Explanation } from './explain.js'
 import { askCheck, distinct, modelFor, type Trial, tryWrite } from './gate/index.js'
 import type { Verdict } from './gate/verdicts.js'
-import type { Program, Row, Truth } from './program.js'
+import type { Program } from './program.js'
 import type { Model, Reading } from './reason/model.js'
+import { type Rows, rowsOf } from './reason/rows.js'
 import { World } from './reason/world.js'
 import { BASE, type Predicate } from './rules.js'
 import { modelOf, type State, Write } from './write.js'
@@ -49,7 +50,7 @@ export interface Written {
 export interface Answer {
   readonly name: string
   readonly kind: 'query' | 'concept' | 'relation' | 'check'
-  readonly rows: readonly { readonly tuple: readonly string[]; readonly truth: Truth }[]
+  readonly rows: Rows
 }
 
 export const stateOf = (
@@ -104,7 +105,7 @@ export class Reader {
       return {
         name: predicate.name,
         kind,
-        rows: listed(this.modelOver(state, predicate, point).all(predicate)),
+        rows: rowsOf(this.modelOver(state, predicate, point), predicate),
       }
     })
   }
@@ -118,7 +119,7 @@ export class Reader {
         const reading = { ...view, point: day ?? view.point ?? state.today }
         const model = models.get(JSON.stringify(reading)) ?? modelOf(state, reading)
         models.set(JSON.stringify(reading), model)
-        return { name, kind: 'query', rows: listed(model.all(predicate)) }
+        return { name, kind: 'query', rows: rowsOf(model, predicate) }
       })
     })
   }
@@ -195,8 +196,3 @@ export class Session extends Reader {
     return E.right(written)
   }
 }
-
-const listed = (rows: Row[]): Answer['rows'] =>
-  rows
-    .sort((a, b) => compareTuples(a.tuple, b.tuple))
-    .map(({ tuple, truth }) => ({ tuple: tuple.map(shown), truth }))

@@ -3,7 +3,7 @@ import { fail, Problem } from './diagnostics.js'
 import { call, conjunct, expression, literal, typePath, when } from './expressions.js'
 import type { Assignment, Declaration, Directive, Item, Parameter, Path, Statement } from './syntax.js'
 import { isWord, Tokens } from './tokens.js'
-import { plain } from './values.js'
+import { individual, plain } from './values.js'
 
 type Report = (problem: Problem) => void
 
@@ -15,6 +15,7 @@ export function parse(text: string, offset: number, report: Report): Item[] {
 
 function items(tokens: Tokens, close: string, report: Report): Item[] {
   const parsed: Item[] = []
+  const runs = new Map<string, Declaration<'fact'>>()
   const { braces } = tokens
   while (tokens.token && !tokens.is(close)) {
     const { at } = tokens
@@ -28,7 +29,9 @@ function items(tokens: Tokens, close: string, report: Report): Item[] {
       if (!declaration) return tokens.unexpected('an item, such as `type`, `derive` or `check`')
       tokens.take()
       name = tokens.token
-      parsed.push({ directives, exported, declares: declaration(tokens, report), at, end: tokens.end })
+      const declares = declaration(tokens, report)
+      if (declares.kind === 'fact' && directives.length === 0 && joinsRun(runs, declares)) continue
+      parsed.push({ directives, exported, declares, at, end: tokens.end })
     } catch (error) {
       if (!(error instanceof Problem)) throw error
       report(error)
@@ -37,6 +40,22 @@ function items(tokens: Tokens, close: string, report: Report): Item[] {
     }
   }
   return parsed
+}
+
+/** A file may hold a million facts. Of those that differ only in their constants, the first keeps the rest as tuples. */
+function joinsRun(runs: Map<string, Declaration<'fact'>>, fact: Declaration<'fact'>): boolean {
+  const { name, args, at, end } = fact.call
+  const tuple = args.map((arg) =>
+    arg.kind === 'literal'
+      ? arg.value
+      : arg.kind === 'path' && !arg.name.includes('::')
+        ? individual(arg.name)
+        : '',
+  )
+  if (fact.when || fact.refutes || name === 'iof' || tuple.includes('')) return false
+  const first = runs.get(name)
+  if (!first) runs.set(name, fact)
+  return first?.call.args.length === args.length && first.alike.push({ tuple, at, end }) > 0
 }
 
 function skipItem(tokens: Tokens, start: number, braces: number, close: string): void {
@@ -83,14 +102,8 @@ const DECLARATIONS = new Map<string, (tokens: Tokens, report: Report) => Declara
   ['use', (tokens) => ended(tokens, { kind: 'use', paths: imports(tokens) })],
   ['type', concept],
   ['rel', (tokens) => ended(tokens, { kind: 'rel', name: tokens.word(), parameters: parameters(tokens) })],
-  [
-    'fact',
-    (tokens) => ended(tokens, { kind: 'fact', refutes: false, call: call(tokens), when: when(tokens) }),
-  ],
-  [
-    'not_fact',
-    (tokens) => ended(tokens, { kind: 'fact', refutes: true, call: call(tokens), when: when(tokens) }),
-  ],
+  ['fact', (tokens) => fact(tokens, false)],
+  ['not_fact', (tokens) => fact(tokens, true)],
   ['derive', derive],
   ['check', check],
   ['query', query],
@@ -102,6 +115,9 @@ function ended(tokens: Tokens, declaration: Declaration): Declaration {
   tokens.expect(';')
   return declaration
 }
+
+const fact = (tokens: Tokens, refutes: boolean): Declaration =>
+  ended(tokens, { kind: 'fact', refutes, call: call(tokens), when: when(tokens), alike: [] })
 
 function module(tokens: Tokens, standpoint: boolean, report: Report): Declaration {
   const name = tokens.word()

@@ -97,7 +97,13 @@ export interface Declarations {
     readonly fields: readonly (Required<Parameter> & { readonly mutable: boolean })[]
   }
   rel: { readonly name: Path; readonly parameters: readonly Parameter[] }
-  fact: { readonly call: Call; readonly refutes: boolean; readonly when?: When }
+  fact: {
+    readonly call: Call
+    readonly refutes: boolean
+    readonly when?: When
+    /** Other facts of the same relation, which have only constants. */
+    readonly alike: (Span & { readonly tuple: readonly Value[] })[]
+  }
   derive: { readonly name: Path; readonly head: readonly Expr[]; readonly when?: When; readonly body: Expr[] }
   check: {
     readonly name: Path

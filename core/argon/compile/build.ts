@@ -1,5 +1,6 @@
 // What a build has made so far, and what it has found wrong.
 import { fail, Problem, type Span } from '../../../spec/argon/diagnostics.js'
+import { individual, type Value } from '../../../spec/argon/values.js'
 import { MAX_ARGON_ARITY, MAX_ARGON_DIAGNOSTICS } from '../../../spec/limits/argon.js'
 import { type Diagnostic, problemOf, Sources } from '../diagnostics.js'
 import type { DeclaredCheck, Event, Mutation, Query, Test } from '../program.js'
@@ -16,8 +17,8 @@ export class Build {
   readonly named = new Map<string, Predicate>()
   readonly concepts: Concept[] = []
   readonly fields = new Map<string, Field[]>()
-  /** The names that facts give to individuals. They are the same throughout a package. */
-  readonly individuals = new Set<string>()
+  /** The values that facts mention. */
+  readonly mentioned = new Set<Value>()
   readonly facts: (Event & Span)[] = []
   readonly checks: DeclaredCheck[] = []
   readonly queries: Query[] = []
@@ -32,6 +33,11 @@ export class Build {
     const predicate = { name, kind, arity, rules: [], types: [], inputs: 0, vague: 0, component: UNRANKED }
     this.predicates.push(predicate)
     return predicate
+  }
+
+  /** A name that a fact gives to an individual means that individual throughout the package. */
+  isIndividual(name: string): boolean {
+    return this.mentioned.has(individual(name))
   }
 
   readonly report = (problem: Problem): void => {

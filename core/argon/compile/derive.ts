@@ -45,7 +45,7 @@ export function lowerClause(
 
 function declareParameter(scope: Scope, path: Path): void {
   const { build } = scope.clause
-  if (build.individuals.has(path.name) && scope.lookUp(path.name) === undefined)
+  if (build.isIndividual(path.name) && scope.lookUp(path.name) === undefined)
     build.report(
       new Problem('OW9002', `\`${path.name}\` is a variable here, and also a named individual`, path),
     )

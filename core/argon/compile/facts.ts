@@ -9,19 +9,20 @@ import { refutations } from './concepts.js'
 import { callee, checkArity } from './conditions.js'
 import { misused, type Module } from './names.js'
 
-export function lowerFact(build: Build, module: Module, { call, refutes, when }: Declaration<'fact'>): void {
+export function lowerFact(
+  build: Build,
+  module: Module,
+  { call, refutes, when, alike }: Declaration<'fact'>,
+): void {
   const { relation, args } = writable(build, module, call, refutes)
-  const tuple = args.map((arg, column) => typed(constant(arg), relation.types[column], arg))
+  const { standpoint } = module
   const window = constantWindow(when)
-  build.facts.push({
-    action: 'assert',
-    relation,
-    tuple,
-    window,
-    standpoint: module.standpoint,
-    at: call.at,
-    end: call.end,
-  })
+  for (const fact of [{ ...call, tuple: args.map(constant) }, ...alike])
+    build.attempt(() => {
+      const { tuple, at, end } = fact
+      tuple.forEach((value, column) => typed(value, relation.types[column], fact))
+      build.facts.push({ action: 'assert', relation, tuple, window, standpoint, at, end })
+    })
 }
 
 /** The stored relation that a fact, an `insert` or a `delete` writes. */

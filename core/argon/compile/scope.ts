@@ -18,7 +18,7 @@ export class Clause {
     readonly build: Build,
     readonly module: Module,
     readonly span: Span,
-    readonly isIndividual = (name: string): boolean => build.individuals.has(name),
+    readonly isIndividual = (name: string): boolean => build.isIndividual(name),
   ) {}
 
   variable(span: Span, name = ''): number {

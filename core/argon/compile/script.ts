@@ -62,8 +62,7 @@ export class Script {
 
   /** An expression whose value may be undetermined. */
   reading(expr: Expr, expected?: Type): Evaluation {
-    const isIndividual = (name: string): boolean =>
-      this.introduced.has(name) || this.build.individuals.has(name)
+    const isIndividual = (name: string): boolean => this.introduced.has(name) || this.build.isIndividual(name)
     const unknown = mentions([expr]).find(({ name }) => !this.locals.has(name) && !isIndividual(name))
     if (unknown)
       fail('OE9001', `\`${unknown.name}\` is not a parameter, a \`let\` or a named individual`, unknown)

@@ -21,7 +21,7 @@ export class Answers {
   readonly consumers: ((row: number) => void)[] = []
   /** Every tuple has been asked for. */
   whole = false
-  /** How many rows the consumers have seen, and how many have their final truth. */
+  /** How many rows a new consumer must look up for itself, and how many have their final truth. */
   released = 0
   settled = 0
   queued = false

@@ -52,14 +52,21 @@ export class Fixpoint {
   }
 
   private exhaust(answers: Answers): void {
+    const { consumers } = answers
+    const release = (row: number): void => {
+      for (const consume of consumers) consume(row)
+    }
     for (let busy = true; busy;) {
       busy = false
       for (const goals of answers.goals.values())
         for (; goals.started < goals.keys.size; goals.started++, busy = true)
           for (const run of this.joinsFor(answers.predicate, goals.mask)) run(goals.keys, goals.started)
-      for (; answers.released < answers.table.size; busy = this.component.recursive) {
-        const row = answers.released++
-        for (const consume of answers.consumers) consume(row)
+      // All that follows from one row is found before the next is taken, which keeps related rows together in memory.
+      const [first, last] = [answers.released, answers.table.size]
+      answers.released = last
+      for (let row = first; row < last && consumers.length > 0; row++, busy = true) {
+        release(row)
+        while (answers.released < answers.table.size) release(answers.released++)
       }
     }
   }

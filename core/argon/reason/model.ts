@@ -58,7 +58,24 @@ export class Model {
     this.today = view.point ?? view.today
   }
 
-  /** Every tuple that is not `Not`, computed component by component. */
+  /** Computes all of a predicate, and of what it reads, component by component. */
+  complete(goal: Predicate): void {
+    const isOpen = (predicate: Predicate): boolean =>
+      predicate.kind !== 'stored' && !this.answers(predicate).whole
+    const needed = reachable([goal].filter(isOpen), (predicate) =>
+      this.rulesOf(predicate).flatMap(({ body }) => readBy(body).filter(isOpen)),
+    )
+    const ranked = [...needed]
+      .filter(({ kind }) => kind !== 'helper')
+      .sort((a, b) => a.component.rank - b.component.rank)
+    ranked.forEach((predicate, place) => {
+      const fixpoint = this.fixpoint(predicate.component)
+      fixpoint.pose(this.answers(predicate), 0, [], [])
+      if (ranked[place + 1]?.component !== predicate.component) fixpoint.solve()
+    })
+  }
+
+  /** Every tuple that is not `Not`. */
   all(predicate: Predicate): Row[] {
     this.complete(predicate)
     return this.rows(predicate, [])
@@ -202,22 +219,6 @@ export class Model {
 
   private fixpoint(component: Component): Fixpoint {
     return entry(this.fixpoints, component, () => new Fixpoint(this, component))
-  }
-
-  private complete(goal: Predicate): void {
-    const isOpen = (predicate: Predicate): boolean =>
-      predicate.kind !== 'stored' && !this.answers(predicate).whole
-    const needed = reachable([goal].filter(isOpen), (predicate) =>
-      this.rulesOf(predicate).flatMap(({ body }) => readBy(body).filter(isOpen)),
-    )
-    const ranked = [...needed]
-      .filter(({ kind }) => kind !== 'helper')
-      .sort((a, b) => a.component.rank - b.component.rank)
-    ranked.forEach((predicate, place) => {
-      const fixpoint = this.fixpoint(predicate.component)
-      fixpoint.pose(this.answers(predicate), 0, [], [])
-      if (ranked[place + 1]?.component !== predicate.component) fixpoint.solve()
-    })
   }
 
   private eachRow(predicate: Predicate, pattern: Pattern, visit: (row: number) => void): void {

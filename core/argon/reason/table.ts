@@ -57,6 +57,10 @@ export class Symbols {
   private readonly numbers = new Map<Value, number>()
   private readonly values: Value[] = []
 
+  get size(): number {
+    return this.values.length
+  }
+
   number(value: Value): number {
     let number = this.numbers.get(value)
     if (number === undefined) this.numbers.set(value, (number = this.values.push(value) - 1))
@@ -109,9 +113,10 @@ export class Table {
   }
 }
 
+/** The last column is added unmixed, so that keys which differ only there fall in neighbouring buckets. */
 function mix(hash: number, value: number): number {
-  const product = Math.imul(hash ^ value, 0x9e3779b1)
-  return product ^ (product >>> 15)
+  const product = Math.imul(hash, 0x9e3779b1)
+  return ((product ^ (product >>> 15)) + value) | 0
 }
 
 /** Rows with one key are found newest first, so a walk is not disturbed by rows that arrive during it. */

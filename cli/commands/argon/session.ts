@@ -1,0 +1,99 @@
+// Opens a store, runs the mutations that the command line names, and then asks one question.
+import * as E from 'fp-ts/lib/Either.js'
+import { find } from '../../../core/argon/arguments.js'
+import { renderAll } from '../../../core/argon/diagnostics.js'
+import { type Invocation, openStore, type Outcome, type Program } from '../../../core/argon/index.js'
+import { renderVerdict, Session, type Written } from '../../../core/argon/index.js'
+import type { Reader } from '../../../core/argon/session.js'
+import { fail } from '../../../spec/argon/diagnostics.js'
+import type { Context, Output, Values } from '../declare.js'
+import type { deriveName } from './index.js'
+import { failure, loadTarget, settingsOf } from './outcome.js'
+
+type Flags = Omit<Values<typeof deriveName.flags>, 'name' | 'withTruth4'>
+
+/** An answer may have millions of rows, so only the form that is printed is made. */
+export interface Said {
+  readonly json: () => object
+  readonly lines: () => Iterable<string>
+}
+
+const NOTHING: Said = { json: () => ({}), lines: () => [] }
+const LINES_AT_ONCE = 1024
+
+export async function withStore(
+  flags: Flags,
+  context: Context,
+  mutations: 'keep' | 'suppose',
+  ask: (store: Reader, invocations: Invocation[]) => Outcome<Said>,
+): Promise<Output> {
+  const loaded = loadTarget(flags)
+  if (E.isLeft(loaded)) return failure(loaded.left)
+  const [program, settings] = [loaded.right, settingsOf(flags)]
+  const invocations = program.sources.guarded(() => invocationsOf(program, flags))
+  if (E.isLeft(invocations)) return failure(invocations.left)
+  const opened = flags.store
+    ? await openStore(program, flags.store, settings)
+    : E.right(new Session(program, settings))
+  if (E.isLeft(opened)) return failure(opened.left)
+  const store = opened.right
+  const written: Written[] = []
+  try {
+    for (const { mutation, args } of mutations === 'keep' ? invocations.right : []) {
+      const outcome = await store.mutate(mutation, args)
+      if (E.isLeft(outcome)) return conclude(context, written, outcome)
+      written.push(outcome.right)
+      if (!context.json) context.print(report(outcome.right))
+      if (!outcome.right.admitted) return conclude(context, written, E.right(NOTHING))
+    }
+    return conclude(context, written, ask(store, invocations.right))
+  } finally {
+    if ('close' in store) await store.close()
+  }
+}
+
+/** The n-th value of a name goes to the n-th mutation that takes it, and the last to any after that. */
+function invocationsOf({ mutations }: Program, { mutate, arg }: Flags): Invocation[] {
+  const given = arg.map((text) => ({
+    name: text.slice(0, text.indexOf('=')),
+    value: text.slice(text.indexOf('=') + 1),
+  }))
+  const unused = new Set(given)
+  const invocations = mutate.map((name) => {
+    const { name: mutation, parameters } = find(mutations, name, 'mutation')
+    const args = parameters.map((parameter): [string, string] => {
+      const values = given.filter((each) => each.name === parameter.name)
+      const taken = values.find((each) => unused.has(each)) ?? values.at(-1)
+      if (!taken) fail('OE9002', `\`${mutation}\` needs --arg ${parameter.name}=VALUE`)
+      unused.delete(taken)
+      return [taken.name, taken.value]
+    })
+    return { mutation, args: Object.fromEntries(args) }
+  })
+  for (const { name, value } of unused) fail('OE9002', `no mutation that is run takes --arg ${name}=${value}`)
+  return invocations
+}
+
+function report(written: Written): Output {
+  const { mutation, admitted, verdicts, operations, events, value } = written
+  const refusal = `Error:   × mutation \`${mutation}\` rejected by check guard: ${verdicts.length} new violation(s) at \`Severity::Error\``
+  const ran = `ran ${mutation}: ${operations} ops, ${events} events emitted${value ? `\n  returned ${value}` : ''}`
+  const notes = verdicts.map((verdict) => `${renderVerdict(verdict)}\n`).concat(admitted ? [] : refusal)
+  return { json: written, text: admitted ? ran : '', notes: notes.join('\n') }
+}
+
+function conclude(context: Context, mutations: readonly Written[], said: Outcome<Said>): Output {
+  if (E.isLeft(said))
+    return {
+      json: { ok: false, mutations, diagnostics: said.left },
+      text: '',
+      notes: renderAll(said.left),
+      failed: true,
+    }
+  const failed = mutations.some(({ admitted }) => !admitted)
+  if (context.json) return { json: { ok: !failed, mutations, ...said.right.json() }, text: '', failed }
+  const lines: string[] = []
+  for (const line of said.right.lines())
+    if (lines.push(line) === LINES_AT_ONCE) context.print({ json: null, text: lines.splice(0).join('\n') })
+  return { json: null, text: lines.join('\n'), failed }
+}
