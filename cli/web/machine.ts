@@ -1,6 +1,5 @@
 // A machine's page on the spec site. Selecting an edge is following a link, so it needs no script.
 import type { Lifecycle } from '../../machines/lifecycle.js'
-import { catalogue } from '../../spec/refusals/index.js'
 import { type Trigger, triggerSource } from '../../store/engine/triggers.js'
 import { anchorOf, type Arrow, arrows, lawsOf, triggers } from './describe.js'
 import { code, type Html, html, link, prose, table } from './html.js'
@@ -51,10 +50,8 @@ function edgeDetail(edge: Arrow, number: number, installed: Trigger[]): Html {
   const { from, event, to, guard, checks, after, orElse } = edge
   const trigger = installed.find(({ name }) => name.endsWith(from ? '_lifecycle' : '_initial'))
   const requirements = checks.map(({ says, code: refusal, refusal: words }) => {
-    const { remedy } = catalogue[refusal]
-    const refused = html`<br /><span class="faint"
-        >Or ${code(refusal)}${words ? `: “${words}”` : ''}. ${prose(remedy)}</span
-      >`
+    const cause = words && `: “${words}”`
+    const refused = html`<div class="faint">or it refuses with ${code(refusal)}${cause}</div>`
     return html`<li>${says}${!orElse && refused}</li>`
   })
   return html`<section class="detail" id="edge-${number}">

@@ -27,6 +27,7 @@ a:hover { text-decoration: underline }
 nav a[aria-current='page'] { color: var(--text); box-shadow: 0 2px var(--accent) }
 code, pre { font: 0.85em/1.5 ui-monospace, monospace }
 pre { margin: 0.5rem 0; padding: 0.75rem; background: var(--panel); border-radius: 6px; white-space: pre-wrap }
+.panel pre { font-size: 0.75rem }
 summary { cursor: pointer; padding: 0.2rem 0 }
 mark { color: inherit; background: var(--wash); font-weight: 600 }
 .faint { color: var(--faint) }
@@ -38,6 +39,7 @@ table { width: 100%; border-collapse: collapse; font-size: 0.93rem }
 th, td { padding: 0.45rem 1rem 0.45rem 0; border-bottom: 1px solid var(--rule); text-align: left; vertical-align: top }
 th { color: var(--faint); font-weight: 600 }
 tr:has(:target) { background: var(--wash) }
+td :target { scroll-margin-top: 4rem }
 
 .diagram { margin: 0.5rem 0; overflow-x: auto; text-align: center }
 .diagram svg { max-width: 100%; height: auto }
@@ -68,6 +70,9 @@ tr:has(:target) { background: var(--wash) }
   .beside { grid-template-columns: 1fr }
 }
 @media (max-width: 44rem) {
+  .diagram:is(.wide, .widest)::before {
+    content: 'Scroll sideways for the whole diagram.'; display: block; position: sticky; left: 0; color: var(--faint);
+  }
   thead { display: none }
   table, tbody, tr { display: block }
   tr { padding: 0.5rem 0; border-bottom: 1px solid var(--rule) }

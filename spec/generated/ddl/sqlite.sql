@@ -44,7 +44,7 @@ CREATE TABLE findings (
 
 CREATE INDEX findings_by_topic_finding_id ON findings (topic, finding_id);
 
-CREATE INDEX findings_by_context_sha256 ON findings (context_sha256);
+CREATE INDEX findings_by_context_sha256_topic ON findings (context_sha256, topic, finding_id);
 
 CREATE TABLE principals (
   principal_id TEXT NOT NULL,
