@@ -23,3 +23,11 @@ export const framed = (...parts: (string | number)[]): Buffer =>
   Buffer.concat(parts.map((part) => Buffer.from(String(part))).flatMap((part) => [u64(part.length), part]))
 
 export const hashFramed = (...parts: (string | number)[]): string => sha256(framed(...parts))
+
+/** The name of the first member of `expected` that `actual` does not repeat. */
+export function firstDifference(expected: object, actual: object): string | undefined {
+  const stated = new Map<string, unknown>(Object.entries(actual))
+  return Object.entries(expected).find(
+    ([name, value]) => canonical(value) !== canonical(stated.get(name)),
+  )?.[0]
+}

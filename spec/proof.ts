@@ -14,9 +14,10 @@ import { MAX_RECIPE_BYTES, MAX_STATUS_PROOF_BYTES } from './limits/artifacts.js'
 import { base64, Hash, Positive, Str, Text, Whole } from './scalars.js'
 import { Level } from './settings.js'
 
+export const Toolchain = list(closed({ program: Str, version: Str }))
+
 /** What a buyer needs in order to judge a fix, and the venue to replay it. The recipe binds it by digest. */
 export const FixParameters = closed({
-  repository: Str,
   baseRevision: CommitId,
   commands: list(Str, 1),
   testPaths: list(Str),
@@ -25,7 +26,7 @@ export const FixParameters = closed({
   changedTestFiles: list(Str),
   sandbox: Level,
   limits: closed({ timeoutMillis: Positive, memoryBytes: Positive, tasks: Positive }),
-  toolchain: list(closed({ program: Str, version: Str })),
+  toolchain: Toolchain,
 })
 export type FixParameters = TypeOf<typeof FixParameters>
 

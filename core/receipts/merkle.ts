@@ -2,7 +2,9 @@
 import { canonical, sha256 } from '../../spec/canonical.js'
 
 /** The leaf for a JSON value, such as a whole signed receipt. */
-export const leafOf = (value: unknown): string => `0x${sha256(`\0${canonical(value)}`)}`
+export const leafOf = (value: unknown): string => leafOfBytes(canonical(value))
+
+export const leafOfBytes = (json: string): string => `0x${sha256(`\0${json}`)}`
 
 const join = (left: string, right: string): string =>
   `0x${sha256(Buffer.from(`01${left.slice(2)}${right.slice(2)}`, 'hex'))}`

@@ -40,6 +40,11 @@ export const disputeRefusals = {
       'What the rail shows is what was intended.',
       'Correct the rail, then reconcile.',
     ],
+    rail_failed: [
+      503,
+      'The rail answers, and accepts the instruction.',
+      'Repeat the request; `tick` also does.',
+    ],
     quarantined: [409, 'The head is not quarantined.', 'Run `operator reconcile`.'],
     effects_incomplete: [409, 'The whole effect set is fenced and confirmed.', WAIT],
   }),

@@ -42,6 +42,7 @@ export const saleRefusals = {
       'Supply the named evidence.',
     ],
     backing_short: [400, 'Collateral covers the stake and every sale.', 'Lower --price or --max-sales.'],
+    upload_required: [400, 'A seller with no root on the host uploads its source.', 'Add --upload.'],
     provider_unregistered: [
       400,
       'A seller that keeps its payload has a registered provider.',
@@ -98,6 +99,7 @@ export const saleRefusals = {
       'An ask is accepted and delivered before it expires.',
       'Send a fresh purchase request.',
     ],
+    purchase_pending: [503, 'One delivery of a purchase runs at a time.', 'Repeat the request shortly.'],
     ask_live: [409, 'Only a lapsed ask expires.', 'Wait for its expiry.'],
     acceptance_mismatch: [422, 'An acceptance repeats its ask.', 'Build the acceptance from the ask.'],
     delivery_mismatch: [422, 'Only a matching delivery is charged.', 'File a digest-mismatch challenge.'],

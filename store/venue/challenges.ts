@@ -1,6 +1,7 @@
 // A challenge, from its filing to its verdict.
 import { challenge } from '../../machines/challenge.js'
 import type { Verdict } from '../../spec/artifacts/outcome.js'
+import { must } from '../../spec/result.js'
 import { create, step, type Stepped } from '../engine/step.js'
 import type { Transaction, Write } from '../engine/transaction.js'
 import { effectFor, isConfirmed } from './effects.js'
@@ -26,12 +27,19 @@ export type Filing = Pick<
 >
 
 export const submit = (tx: Transaction, filing: Filing, filingDeadline: number): Promise<Write> =>
-  create(tx, Challenges, filing, async () => ({
-    now: tx.now,
-    filingDeadline,
-    collateralHeld: (await tx.get(allocations, { finding_id: filing.finding_id })).state === 'consumed',
-    headSettled: (await unreversedHead(tx, filing.finding_id))?.state === 'settled',
-  }))
+  create(tx, Challenges, filing, () => filingFacts(tx, filing.finding_id, filingDeadline))
+
+/** Aborts if a filing would be refused now. */
+export async function checkFilingOpen(tx: Transaction, findingId: string, deadline: number): Promise<void> {
+  must(challenge.enter(await filingFacts(tx, findingId, deadline)))
+}
+
+const filingFacts = async (tx: Transaction, finding_id: string, filingDeadline: number) => ({
+  now: tx.now,
+  filingDeadline,
+  collateralHeld: (await tx.get(allocations, { finding_id })).state === 'consumed',
+  headSettled: (await unreversedHead(tx, finding_id))?.state === 'settled',
+})
 
 export type Beginning = 'started' | 'already_evaluating' | 'retry_window_expired'
 

@@ -55,9 +55,18 @@ export async function spend(tx: Transaction, transfer: Transfer): Promise<Write>
   return post(tx, transfer)
 }
 
-export async function requireSpendable(tx: Transaction, payer: string, units: number): Promise<void> {
+export async function requireSpendable(
+  tx: Transaction,
+  payer: string,
+  units: number,
+  what = '',
+): Promise<void> {
   const free = await spendable(tx, payer)
-  ensure(free >= units, 'insufficient_funds', `${payer} can spend ${free} units, and needs ${units}`)
+  ensure(
+    free >= units,
+    'insufficient_funds',
+    `${payer} can spend ${free} units, and needs ${units} ${what}`.trim(),
+  )
 }
 
 export const balanceOf = async (tx: Transaction, name: string): Promise<number> =>

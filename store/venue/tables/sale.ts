@@ -15,7 +15,13 @@ export const findings = table(
     issued_at: integer,
     expires_at: integer,
   },
-  { key: ['finding_id'], indexes: [['topic', 'finding_id'], ['context_sha256']] },
+  {
+    key: ['finding_id'],
+    indexes: [
+      ['topic', 'finding_id'],
+      ['context_sha256', 'topic', 'finding_id'],
+    ],
+  },
 )
 
 export const allocations = table(

@@ -1,0 +1,101 @@
+// One drawn listing: it is replayed if it can be, and then challenged with no fee and no bond; or it is a miss.
+import type { AuditEpoch } from '../../spec/artifacts/audit.js'
+import { Challenge, type Reproduction } from '../../spec/artifacts/challenge.js'
+import type { ChallengeOutcome } from '../../spec/artifacts/outcome.js'
+import { digestOf, hashParts } from '../../spec/canonical.js'
+import { closed, oneOf } from '../../spec/codec.js'
+import { catalogue } from '../../spec/refusals/index.js'
+import { abort, attempt, isRefused, must } from '../../spec/result.js'
+import { Hash, Text } from '../../spec/scalars.js'
+import type { Transaction } from '../../store/engine/transaction.js'
+import { isClosed } from '../../store/venue/bonds.js'
+import { documentsOf } from '../../store/venue/documents.js'
+import { AUDITOR, enqueue, latestJob } from '../../store/venue/jobs.js'
+import { challenges } from '../../store/venue/tables/index.js'
+import { challengeDraft } from '../dispute/draft.js'
+import { NO_PURCHASE } from '../dispute/evaluator/admissibility.js'
+import { listingIn } from '../dispute/evaluator/index.js'
+import { findingEvidence } from '../dispute/evidence.js'
+import { recordFiling } from '../dispute/filing.js'
+import { Answers, Orders } from '../jobs/orders.js'
+import { proofOf } from '../sale/catalogue.js'
+import { seal } from '../signing/envelope.js'
+import { Filings, Outcomes } from '../venue/documents.js'
+import type { Scope, Venue } from '../venue/venue.js'
+import type { Drawn } from './draw.js'
+import { authorizationFor } from './verify.js'
+
+const Attempts = documentsOf('audit attempt', oneOf(closed({ challenge_id: Hash }), closed({ reason: Text })))
+
+const subjectOf = (epoch: AuditEpoch, { findingId }: Drawn): string =>
+  hashParts('chio.finding.audit-attempt.v1', digestOf(epoch), findingId)
+
+export async function attemptTarget(venue: Venue, epoch: AuditEpoch, target: Drawn): Promise<void> {
+  const subject = subjectOf(epoch, target)
+  const once = (act: (scope: Scope) => Promise<unknown>): Promise<unknown> =>
+    venue.write(async (scope) => (await Attempts.find(scope.tx, subject)) ?? act(scope))
+  const filed = await attempt(() => once((scope) => challenge(scope, epoch, target)))
+  if (!isRefused(filed)) return
+  // What stopped the replay is a miss even if it may pass, since a round must end.
+  if (catalogue[filed.left.code].stage === 'store' && catalogue[filed.left.code].retry) must(filed)
+  await once(({ tx }) => Attempts.put(tx, subject, { reason: filed.left.code }))
+}
+
+async function challenge(scope: Scope, epoch: AuditEpoch, target: Drawn): Promise<void> {
+  const { tx, now, keys } = scope
+  const [proof, subject] = [await proofOf(scope, target.findingId), subjectOf(epoch, target)]
+  const kind = proof.replayRecipeB64 ? 'replay_contradiction' : 'evidence_invalid'
+  const reproduction =
+    kind === 'replay_contradiction' ? await reproductionOf(tx, subject, target.findingId) : []
+  if (!reproduction) return
+  const document = {
+    listing: listingIn(proof.bundle),
+    filed_at: now,
+    affected_deliveries: [],
+    authorization: { venue_audit: authorizationFor(epoch, target) },
+    evidence: findingEvidence(kind, proof, NO_PURCHASE, reproduction),
+  }
+  const signed = seal(
+    Challenge,
+    challengeDraft(document, proof.bundle.finding),
+    keys.signerByKey(epoch.body.audit_authority),
+  )
+  await recordFiling(scope, signed)
+  await Attempts.put(tx, subject, { challenge_id: signed.body.challenge_id })
+}
+
+/** Queues the replay, and gives it once it is signed. */
+async function reproductionOf(
+  tx: Transaction,
+  request_id: string,
+  finding_id: string,
+): Promise<Reproduction[] | undefined> {
+  const job =
+    (await latestJob(tx, AUDITOR, request_id)) ??
+    (await enqueue(tx, { owner: AUDITOR, request_id, finding_id }))
+  await Orders.put(tx, job.job_id, { reproduce: finding_id })
+  if (job.state === 'exhausted') abort('job_exhausted', 'no worker finished the replay')
+  const answer = await Answers.find(tx, job.job_id)
+  if (answer && 'refusal' in answer) abort(answer.refusal.code, answer.refusal.cause)
+  return answer && 'reproduction' in answer ? answer.reproduction : undefined
+}
+
+export type Resolution =
+  { attempt: Challenge; outcome: ChallengeOutcome } | { finding_id: string; reason: string }
+
+/** Undefined while the target is still being replayed or evaluated. */
+export async function resolutionOf(
+  tx: Transaction,
+  epoch: AuditEpoch,
+  target: Drawn,
+): Promise<Resolution | undefined> {
+  const attempted = await Attempts.find(tx, subjectOf(epoch, target))
+  if (!attempted || 'reason' in attempted)
+    return attempted && { finding_id: target.findingId, reason: attempted.reason }
+  const { challenge_id, state, outcome_envelope_sha256 } = await tx.get(challenges, attempted)
+  if (!isClosed(state)) return undefined
+  return {
+    attempt: await Filings.get(tx, challenge_id),
+    outcome: await Outcomes.get(tx, outcome_envelope_sha256 ?? ''),
+  }
+}

@@ -1,0 +1,159 @@
+// An audit round: fix the snapshot, commit a seed, challenge each drawn listing, and report.
+import { AuditEpoch, AuditReport, AuditRoundAuthorization } from '../../spec/artifacts/audit.js'
+import { digestOf, hashParts } from '../../spec/canonical.js'
+import { listingId } from '../../spec/ids.js'
+import { MAX_AUDIT_TARGETS } from '../../spec/limits/artifacts.js'
+import { usd } from '../../spec/market.js'
+import type { AuditBundle } from '../../spec/proof.js'
+import { abort, ensure, must } from '../../spec/result.js'
+import {
+  type Audit,
+  commitSeed,
+  eligibleListings,
+  fixSnapshot,
+  latestAudit,
+  markReported,
+} from '../../store/venue/audits.js'
+import { account, balanceOf } from '../../store/venue/ledger.js'
+import { audits } from '../../store/venue/tables/index.js'
+import { sealFeeSchedule } from '../sale/offer.js'
+import { seal } from '../signing/envelope.js'
+import { keyEvidence } from '../venue/authority.js'
+import { AuditBundles, Rounds, Snapshots } from '../venue/documents.js'
+import type { Scope, Venue } from '../venue/venue.js'
+import { attemptTarget, resolutionOf } from './attempts.js'
+import {
+  precommitmentOf,
+  SELECTION_ALGORITHM,
+  seedCommitment,
+  select,
+  snapshotDigest,
+  witnessMessage,
+} from './draw.js'
+
+/** Starts a round, unless one is under way. Gives the round. */
+export async function startAudit({ tx }: Scope, rateBps: number): Promise<Audit> {
+  const [last] = await latestAudit(tx, {})
+  if (last && last.state !== 'reported') return last
+  // A listing that has sold more has more buyers to protect.
+  const eligible = (await eligibleListings(tx, {})).map(({ findingId, sales }) => ({
+    findingId,
+    listingId: listingId(findingId),
+    weight: 1 + (sales ?? 0),
+  }))
+  const epoch_index = (last?.epoch_index ?? -1) + 1
+  const audit_id = hashParts('chio.finding.audit.v1', epoch_index)
+  const rate_bps = Math.max(1, Math.min(rateBps, Math.floor((MAX_AUDIT_TARGETS * 10_000) / eligible.length)))
+  await fixSnapshot(tx, { audit_id, epoch_index, rate_bps, eligible: eligible.length })
+  await Snapshots.put(tx, audit_id, eligible)
+  return tx.get(audits, { audit_id })
+}
+
+/** Whether `tick` has a round to start or to go on with. Rounds are an epoch apart. */
+export async function isAuditDue({ tx, now, settings, keys }: Scope): Promise<boolean> {
+  const [last] = await latestAudit(tx, {})
+  if (last && last.state !== 'reported') return true
+  const since = last?.created_at ?? keys.epochsOf('governance-root')[0]?.created_at ?? now
+  return (
+    settings.auditRate > 0 && now >= since + settings.epoch && (await eligibleListings(tx, {})).length > 0
+  )
+}
+
+export async function advanceAudit(venue: Venue): Promise<void> {
+  const audit = await venue.write(async (scope) => {
+    if (!(await isAuditDue(scope))) return undefined
+    const audit = await startAudit(scope, scope.settings.auditRate)
+    if (audit.state === 'snapshot_fixed' && scope.now > audit.created_at) await commit(scope, audit)
+    // An attempt is dated after the commitment, so it waits for the next second.
+    return audit.state === 'committed' && scope.now > audit.updated_at ? audit : undefined
+  })
+  if (!audit) return
+  const { epoch, drawn } = await venue.read((scope) => drawOf(scope, audit))
+  for (const target of drawn) await attemptTarget(venue, epoch, target)
+  await venue.write((scope) => report(scope, audit))
+}
+
+async function commit(
+  scope: Scope,
+  { audit_id, epoch_index, rate_bps, eligible, created_at }: Audit,
+): Promise<void> {
+  const { tx, now, keys, settings } = scope
+  const seed = scope.nonce()
+  const [authority, witness] = [keys.signer('audit-authority'), keys.signer('audit-randomness-witness')]
+  const witnessed = {
+    audit_authority: authority.key,
+    epoch_index,
+    eligible_snapshot_digest: must(snapshotDigest(await Snapshots.get(tx, audit_id))),
+    eligible_snapshot_at: created_at,
+    seed_commitment: seedCommitment(seed),
+    seed_witnessed_at: now,
+  }
+  const round = {
+    ...witnessed,
+    seed_witness: witness.key,
+    seed_witness_signature: witness.sign(witnessMessage(witnessed)),
+    eligible_listing_count: eligible,
+    fee_schedule_envelope_sha256: digestOf(sealFeeSchedule(scope, now + settings.epoch)),
+    selection_algorithm_id: SELECTION_ALGORITHM,
+    published_rate_bps: rate_bps,
+    available_budget: usd(Math.max(1, await balanceOf(tx, account.auditPool))),
+    committed_at: now,
+  }
+  const leave = {
+    epoch_precommitment_sha256: precommitmentOf(round),
+    authorized_at: now,
+    expires_at: now + settings.epoch,
+  }
+  const authorization = seal(AuditRoundAuthorization, leave, keys.signer('governance-root'))
+  const epoch = seal(AuditEpoch, { ...round, authorization_digest: digestOf(authorization) }, authority)
+  await commitSeed(tx, audit_id, round.seed_commitment)
+  await Rounds.put(tx, audit_id, { epoch, authorization, seed })
+}
+
+async function drawOf({ tx }: Scope, { audit_id }: Audit) {
+  const [round, eligible] = [await Rounds.get(tx, audit_id), await Snapshots.get(tx, audit_id)]
+  return { ...round, eligible, drawn: must(select(round.epoch.body, round.seed, eligible)) }
+}
+
+async function report(scope: Scope, audit: Audit): Promise<void> {
+  const { tx, now, keys } = scope
+  const { epoch, authorization, seed, eligible, drawn } = await drawOf(scope, audit)
+  const resolutions = []
+  for (const target of drawn) resolutions.push(await resolutionOf(tx, epoch, target))
+  const unresolved = resolutions.filter((resolution) => !resolution).length
+  if (unresolved > 0 || (await markReported(tx, audit.audit_id, unresolved)).write === 'existing_same') return
+
+  const decided = resolutions.flatMap((resolution) =>
+    resolution && 'attempt' in resolution ? [resolution] : [],
+  )
+  const [attempts, outcomes] = [decided.map(({ attempt }) => attempt), decided.map(({ outcome }) => outcome)]
+  const body = {
+    audit_epoch_envelope_sha256: digestOf(epoch),
+    revealed_seed: seed,
+    selected_finding_ids: drawn.map(({ findingId }) => findingId),
+    attempt_envelope_sha256s: attempts.map(digestOf),
+    outcome_envelope_digests: outcomes.map(digestOf),
+    missed_attempts: resolutions.flatMap((resolution) =>
+      resolution && 'reason' in resolution ? [resolution] : [],
+    ),
+    reported_at: now,
+  }
+  const report = seal(AuditReport, body, keys.signer('audit-authority'))
+  const read = [
+    epoch.body.seed_witness,
+    ...[epoch, authorization, report, ...outcomes].map(({ signerKey }) => signerKey),
+  ]
+  const signed = { eligible, epoch, authorization, attempts, outcomes, report }
+  await AuditBundles.put(tx, audit.audit_id, {
+    schema: 'chio.finding.audit-bundle.v1',
+    ...signed,
+    ...(await keyEvidence(scope, { read })),
+  })
+}
+
+export async function auditBundle({ tx }: Scope, epoch_index: number): Promise<AuditBundle> {
+  const audit =
+    (await tx.find(audits, { epoch_index })) ?? abort('not_found', `there is no audit round ${epoch_index}`)
+  ensure(audit.state === 'reported', 'audit_not_ready', `round ${epoch_index} has not reported yet`)
+  return AuditBundles.get(tx, audit.audit_id)
+}

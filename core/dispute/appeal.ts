@@ -1,0 +1,120 @@
+// The seller's one appeal of a sanction, and the operator's decision on it.
+import { Appeal } from '../../spec/artifacts/governance.js'
+import type { AppealResult } from '../../spec/messages/dispute.js'
+import { abort, ensure } from '../../spec/result.js'
+import type { Transaction, Write } from '../../store/engine/transaction.js'
+import { type AppealRow, denyAppeal, grantAppeal, recordAppeal } from '../../store/venue/appeals.js'
+import { caseHead } from '../../store/venue/cases.js'
+import type { Head } from '../../store/venue/liabilities.js'
+import { admissions, appeals, cases, liabilities } from '../../store/venue/tables/index.js'
+import type { Principal } from '../operator/principals.js'
+import { seal } from '../signing/envelope.js'
+import { Appeals } from '../venue/documents.js'
+import type { Scope } from '../venue/venue.js'
+import { type Matter, matterOf, openCase, penalize } from './governance.js'
+
+export async function appeal(
+  scope: Scope,
+  seller: Principal,
+  finding_id: string,
+  reason: string,
+): Promise<AppealResult> {
+  const { tx, now, keys } = scope
+  const lister =
+    (await tx.find(admissions, { finding_id }))?.seller ??
+    abort('not_found', `no finding ${finding_id} is admitted`)
+  ensure(lister === seller.principal_id, 'not_yours', `${seller.principal_id} does not list this finding`)
+  const head =
+    (await latestHead(tx, finding_id)) ?? abort('appeal_refused', 'no challenge of this finding is upheld')
+  const { liability_key } = head
+  const answer = async (
+    { sanction_case_id }: Pick<AppealRow, 'sanction_case_id'>,
+    write: Write,
+  ): Promise<AppealResult> => ({
+    findingId: finding_id,
+    liabilityKey: liability_key,
+    appealId: (await Appeals.get(tx, sanction_case_id)).body.appeal_id,
+    state: (await tx.get(appeals, { sanction_case_id })).state,
+    write,
+  })
+  const earlier = await tx.find(appeals, { liability_key, by_seller: 1 })
+  if (earlier?.reason === reason) return answer(earlier, 'existing_same')
+  ensure(!earlier, 'appeal_refused', 'this sanction has had its one appeal')
+  const sanction_case_id =
+    (await caseHead(tx, liability_key))?.case_id ??
+    abort('appeal_refused', 'the appeal window opens when the claim window closes', {
+      opensAt: head.claim_deadline ?? 0,
+    })
+
+  const plea = {
+    liability_key,
+    finding_id,
+    sanction_case_id,
+    seller: seller.public_key,
+    reason,
+    opened_at: now,
+  }
+  await lodge(scope, await matterOf(scope, head), { sanction_case_id, by_seller: 1, reason })
+  await Appeals.put(tx, sanction_case_id, seal(Appeal, plea, keys.custodial(seller)))
+  return answer({ sanction_case_id }, 'inserted')
+}
+
+export const appealForVenue = (scope: Scope, matter: Matter, sanction_case_id: string): Promise<Write> =>
+  lodge(scope, matter, {
+    sanction_case_id,
+    by_seller: 0,
+    reason: "the evaluator's key was revoked when it signed",
+  })
+
+async function lodge(
+  scope: Scope,
+  matter: Matter,
+  plea: Pick<AppealRow, 'sanction_case_id' | 'by_seller' | 'reason'>,
+): Promise<Write> {
+  const links = { appealOfCaseId: plea.sanction_case_id, supersedesCaseId: plea.sanction_case_id }
+  const caseId = await openCase(scope, matter, { kind: 'appeal', state: 'open', ...links, note: plea.reason })
+  return recordAppeal(scope.tx, { ...plea, liability_key: matter.head.liability_key }, caseId)
+}
+
+export interface Decision {
+  readonly findingId: string
+  readonly liabilityKey: string
+  readonly decision: 'granted' | 'denied'
+  readonly write: Write
+}
+
+export async function decideAppeal(
+  scope: Scope,
+  findingId: string,
+  decision: Decision['decision'],
+): Promise<Decision> {
+  const { tx } = scope
+  const head = await latestHead(tx, findingId)
+  const lodged = head ? await tx.all(appeals, { liability_key: head.liability_key }) : []
+  const latest =
+    lodged.find(({ state }) => state === 'undecided') ??
+    lodged.sort((a, b) => b.by_seller - a.by_seller).at(-1)
+  ensure(head && latest, 'not_found', `no sanction of ${findingId} has been appealed`)
+  const answer = { findingId, liabilityKey: head.liability_key, decision }
+  if (latest.state === decision) return { ...answer, write: 'existing_same' }
+  ensure(latest.state === 'undecided', 'conflict', `the appeal was ${latest.state} already`)
+
+  const matter = await matterOf(scope, head)
+  const { case_id: appealCase } = await tx.get(cases, { supersedes_case_id: latest.sanction_case_id })
+  if (decision === 'granted') {
+    await penalize(scope, matter, 'reverse_slash', appealCase)
+    return { ...answer, write: await grantAppeal(tx, latest.sanction_case_id) }
+  }
+  const caseId = await openCase(scope, matter, {
+    kind: 'sanction',
+    state: 'enforced',
+    supersedesCaseId: appealCase,
+  })
+  return {
+    ...answer,
+    write: await denyAppeal(tx, latest.sanction_case_id, { caseId, outcomeLive: matter.outcomeLive }),
+  }
+}
+
+export const latestHead = async (tx: Transaction, finding_id: string): Promise<Head | undefined> =>
+  (await tx.all(liabilities, { finding_id })).sort((a, b) => a.generation - b.generation).at(-1)

@@ -1,0 +1,163 @@
+// Where each dispute stands: its states, who must act next, and by when.
+import { listingId } from '../../spec/ids.js'
+import type { ChallengeStatus, Dispute, NextStep } from '../../spec/messages/dispute.js'
+import { abort, attempt, ensure, isRefused } from '../../spec/result.js'
+import type { Transaction } from '../../store/engine/transaction.js'
+import { isClosed } from '../../store/venue/bonds.js'
+import { caseHead } from '../../store/venue/cases.js'
+import type { ChallengeRow } from '../../store/venue/challenges.js'
+import { isQuarantined } from '../../store/venue/effects.js'
+import type { Head } from '../../store/venue/liabilities.js'
+import {
+  admissions,
+  appeals,
+  bond_reservations,
+  bonds,
+  challenges,
+  type Database,
+  effects,
+  liabilities,
+} from '../../store/venue/tables/index.js'
+import type { Principal } from '../operator/principals.js'
+import { retryAt } from '../rail/effects.js'
+import { Outcomes } from '../venue/documents.js'
+import { latestHead } from './appeal.js'
+
+const DONE: NextStep = { waitingFor: null, next: null, deadline: null }
+
+const step = (
+  waitingFor: NextStep['waitingFor'],
+  next: string,
+  deadline: number | null = null,
+): NextStep => ({ waitingFor, next, deadline })
+
+export async function allDisputes(tx: Transaction): Promise<Dispute[]> {
+  const filed = await tx
+    .kysely<Database>()
+    .selectFrom('challenges')
+    .select('finding_id')
+    .orderBy('created_at')
+    .execute()
+  const disputes = []
+  for (const findingId of new Set(filed.map(({ finding_id }) => finding_id)))
+    disputes.push(await disputeOf(tx, findingId))
+  return disputes
+}
+
+export async function disputeOf(tx: Transaction, finding_id: string): Promise<Dispute> {
+  const head = await latestHead(tx, finding_id)
+  const steps = [await nextForHead(tx, head)]
+  const filed = []
+  for (const row of (await tx.all(challenges, { finding_id })).sort((a, b) => a.created_at - b.created_at)) {
+    const { challenge_id: challengeId, state, challenger, evidence_class: evidenceClass } = row
+    const reason = (await outcomeOf(tx, row))?.body.reason ?? null
+    filed.push({ challengeId, state, bond: await bondOf(tx, row), challenger, evidenceClass, reason })
+    steps.push(await nextForChallenge(tx, row))
+  }
+  // What waits for a person matters most.
+  const next =
+    steps.find(({ waitingFor }) => waitingFor === 'operator') ??
+    steps.find(({ waitingFor }) => waitingFor) ??
+    DONE
+  return { findingId: finding_id, challenges: filed, liability: await summaryOf(tx, head), ...next }
+}
+
+/** The challenger, the listing's seller and the operator may look. Without a `viewer`, it is the operator. */
+export async function challengeStatus(
+  tx: Transaction,
+  finding_id: string,
+  challenge_id: string,
+  viewer?: Principal,
+): Promise<ChallengeStatus> {
+  const row =
+    (await tx.find(challenges, { challenge_id, finding_id })) ??
+    abort('not_found', `no challenge is ${challenge_id}`)
+  const parties = [row.challenger, (await tx.get(admissions, { finding_id })).seller]
+  ensure(
+    !viewer || parties.includes(viewer.principal_id),
+    'not_yours',
+    'only its parties may follow a challenge',
+  )
+  const head = await tx.find(liabilities, { liability_key: row.liability_key ?? '' })
+  const [own, ofHead] = [await nextForChallenge(tx, row), await nextForHead(tx, head)]
+  return {
+    schema: 'chio.finding.challenge-status.v1',
+    challengeId: challenge_id,
+    findingId: finding_id,
+    listingId: listingId(finding_id),
+    challengeEnvelopeSha256: row.envelope_sha256,
+    authorizationBranch: row.authorization_branch,
+    evidenceClass: row.evidence_class,
+    state: row.state,
+    retryCount: row.retry_count,
+    retryDeadline: row.retry_deadline,
+    outcomeEnvelopeSha256: row.outcome_envelope_sha256,
+    outcome: (await outcomeOf(tx, row)) ?? null,
+    submittedAt: row.created_at,
+    updatedAt: row.updated_at,
+    bond: await bondOf(tx, row),
+    liability: await summaryOf(tx, head),
+    ...(own.waitingFor ? own : ofHead),
+  }
+}
+
+const outcomeOf = (tx: Transaction, row: ChallengeRow) => Outcomes.find(tx, row.outcome_envelope_sha256 ?? '')
+
+const bondOf = async (tx: Transaction, { challenge_id }: ChallengeRow): Promise<string | null> =>
+  (await tx.find(bonds, { challenge_id }))?.state ?? null
+
+async function summaryOf(tx: Transaction, head: Head | undefined): Promise<Dispute['liability']> {
+  if (!head) return null
+  const quarantined = await isQuarantined(tx, head.liability_key)
+  return {
+    liabilityKey: head.liability_key,
+    state: head.state,
+    penaltyUnits: head.penalty_units,
+    quarantined,
+  }
+}
+
+async function nextForChallenge(tx: Transaction, row: ChallengeRow): Promise<NextStep> {
+  const { challenge_id, state, retry_deadline } = row
+  const [terms, bond] = [await tx.find(bond_reservations, { challenge_id }), await bondOf(tx, row)]
+  const stalled = await stalledEffect(tx, challenge_id)
+  if (stalled?.waitingFor === 'operator') return stalled
+  if (isClosed(state)) return bond === 'locked' ? (stalled ?? step('venue', 'dispose of the bond')) : DONE
+  if (terms && !bond)
+    return tx.now < terms.fund_by
+      ? step('buyer', 'have the money for the fee and the bond', terms.fund_by)
+      : step('venue', 'close the unfunded filing')
+  if (state === 'indeterminate_retryable') return step('venue', 'evaluate once more', retry_deadline)
+  return step('venue', 'evaluate the challenge', terms?.expires)
+}
+
+async function nextForHead(tx: Transaction, head: Head | undefined): Promise<NextStep> {
+  if (!head) return DONE
+  const { liability_key, state, claim_deadline, appeal_deadline } = head
+  if (state === 'upheld_pending_claims')
+    return step('venue', 'seal the claims when their window closes', claim_deadline)
+  if (state === 'finalizing') {
+    if (await isQuarantined(tx, liability_key)) return step('operator', 'reconcile the quarantined head')
+    return (await stalledEffect(tx, liability_key)) ?? step('venue', 'confirm the effects, and settle')
+  }
+  if (state !== 'pending_appeal') return DONE
+  const governing = await attempt(() => caseHead(tx, liability_key))
+  if (isRefused(governing)) return step('operator', governing.left.cause)
+  if (governing.right?.kind === 'appeal') return step('operator', 'decide the appeal')
+  const mayAppeal = tx.now <= (appeal_deadline ?? 0) && !(await tx.find(appeals, { liability_key }))
+  return mayAppeal
+    ? step('seller', 'appeal, or let the slash become final', appeal_deadline)
+    : step('venue', 'finalize the slash', appeal_deadline)
+}
+
+async function stalledEffect(tx: Transaction, subject: string): Promise<NextStep | undefined> {
+  const all = await tx.all(effects, { subject })
+  const quarantined = all.find(({ state }) => state === 'quarantined')
+  if (quarantined)
+    return step(
+      'operator',
+      `account for the quarantined ${quarantined.purpose} ${quarantined.intent_key}: ${quarantined.last_error}`,
+    )
+  const failed = all.find(({ state, voided_at }) => state === 'failed' && voided_at === null)
+  return failed && step('venue', `try the ${failed.purpose} again: ${failed.last_error}`, retryAt(failed))
+}

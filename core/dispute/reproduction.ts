@@ -1,0 +1,80 @@
+// Signs and logs what a replay saw, and stops the sales of a listing that it shows to be unreproducible.
+import type { Reproduction } from '../../spec/artifacts/challenge.js'
+import type { ReplayObservation } from '../../spec/artifacts/recipe.js'
+import { canonical, digestOf, sha256 } from '../../spec/canonical.js'
+import type { Transaction } from '../../store/engine/transaction.js'
+import { endListing, raiseBlock } from '../../store/venue/listings.js'
+import { admissions, blocks } from '../../store/venue/tables/index.js'
+import type { Round } from '../jobs/orders.js'
+import { logTogether } from '../receipts/log.js'
+import { receiptFor } from '../sale/evidence.js'
+import { environmentOf } from '../sale/package.js'
+import { Packages } from '../venue/documents.js'
+import type { Scope } from '../venue/venue.js'
+import { signerIn } from '../verify/receipts.js'
+import type { Reason } from './evaluator/reasons.js'
+import { refToCheckpoint, refToReceipt } from './evaluator/references.js'
+import { readRuns, replayParameters } from './evaluator/replay-contradiction.js'
+
+export async function signReproduction(
+  scope: Scope,
+  finding_id: string,
+  runId: string,
+  rounds: readonly Round[],
+): Promise<Reproduction[]> {
+  const { tx, keys } = scope
+  const { recipe, profile, parameters } = await Packages.get(tx, finding_id)
+  const signer = keys.signerByKey(signerIn(profile.body, 'replay').key)
+  const runs = rounds.flatMap(({ toolchain, ...phases }, round) =>
+    recipe.phases.map(({ phase, input_bundle_sha256 }) => {
+      const observation: ReplayObservation = {
+        schema: 'chio.finding.replay-observation.v1',
+        replay_run_id: runId,
+        phase_id: phase,
+        recipe_digest: digestOf(recipe),
+        verifier_profile_digest: recipe.verifier_profile_envelope_sha256,
+        runner_manifest_digest: recipe.runner_manifest_sha256,
+        resolved_input_bundle_digest: input_bundle_sha256,
+        environment_digest: digestOf(environmentOf({ sandbox: parameters.sandbox, toolchain })),
+        report_digest: phases[phase].reportSha256,
+        terminal_result: phases[phase].terminal,
+        exit_code: phases[phase].exitCode,
+      }
+      const bytes = canonical(observation)
+      const call = {
+        tool: recipe.runner_tool,
+        parameters: replayParameters(recipe, runId, phase, round),
+        contentSha256: sha256(bytes),
+      }
+      return { observation, bytes, receipt: receiptFor(scope, signer, call) }
+    }),
+  )
+  const { log_signer } = await tx.get(admissions, { finding_id })
+  const checkpoint = await logTogether(
+    scope,
+    log_signer,
+    runs.map(({ receipt }) => receipt),
+  )
+
+  const reason = readRuns(
+    recipe,
+    runs.map(({ observation }) => observation),
+  )
+  const timeouts = rounds.filter(({ baseline, candidate }) =>
+    [baseline, candidate].some((run) => run.terminal === 'timed_out'),
+  )
+  if (reason === 'replay_runs_mixed' || reason === 'replay_toolchain_differs' || timeouts.length > 1) {
+    await raiseBlock(tx, holderOf(reason, finding_id), finding_id)
+    await endListing(tx, finding_id, 'unreproducible')
+  }
+  return runs.map(({ receipt, bytes }) => ({
+    receipt_ref: refToReceipt(receipt),
+    checkpoint_ref: refToCheckpoint(checkpoint),
+    observation_bytes: bytes,
+  }))
+}
+
+const holderOf = (reason: Reason, findingId: string): string => `${reason}:${findingId}`
+
+export const isKnownFlaky = async (tx: Transaction, findingId: string): Promise<boolean> =>
+  (await tx.find(blocks, { holder: holderOf('replay_runs_mixed', findingId) })) !== undefined

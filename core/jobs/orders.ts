@@ -1,0 +1,57 @@
+// What a job is asked to run, what its worker found, and how the venue answered. All three are documents.
+import { ExitCode } from '../../spec/artifacts/finding.js'
+import { Reproduction } from '../../spec/artifacts/challenge.js'
+import { closed, list, literal, nullable, oneOf, type TypeOf } from '../../spec/codec.js'
+import { Activation, Draft, DryRunResult, FixSubmission } from '../../spec/messages/seller.js'
+import { FixParameters, Toolchain } from '../../spec/proof.js'
+import { WireRefusal } from '../../spec/refusals/wire.js'
+import { Bool, Hash, Str, Text } from '../../spec/scalars.js'
+import { documentsOf } from '../../store/venue/documents.js'
+
+const Order = oneOf(
+  closed({
+    submission: FixSubmission,
+    root: nullable(Str),
+    /** Otherwise the job ends with a draft, which the operator admits later. */
+    admits: Bool,
+  }),
+  closed({ reproduce: Hash }),
+)
+export type Order = TypeOf<typeof Order>
+
+const FixRun = closed({
+  parameters: FixParameters,
+  candidateRevision: Text,
+  payloadSha256: Hash,
+  sourceSha256: Hash,
+  toolchains: list(Str),
+  results: closed({ baseline: Hash, candidate: Hash }),
+})
+export type FixRun = TypeOf<typeof FixRun>
+
+const PhaseRun = closed({
+  terminal: literal('completed', 'timed_out', 'resource_exhausted', 'runner_error'),
+  exitCode: ExitCode,
+  reportSha256: Hash,
+})
+
+const Round = closed({ toolchain: Toolchain, baseline: PhaseRun, candidate: PhaseRun })
+export type Round = TypeOf<typeof Round>
+
+const Refused = closed({ refusal: WireRefusal })
+
+const Run = oneOf(closed({ fix: FixRun }), closed({ rounds: list(Round, 1) }), Refused)
+export type Run = TypeOf<typeof Run>
+
+const Answer = oneOf(
+  closed({ findingId: Hash, activation: Activation }),
+  closed({ draft: Draft }),
+  closed({ dryRun: DryRunResult }),
+  closed({ reproduction: list(Reproduction, 1) }),
+  Refused,
+)
+export type Answer = TypeOf<typeof Answer>
+
+export const Orders = documentsOf('job order', Order)
+export const Runs = documentsOf('job run', Run)
+export const Answers = documentsOf('job answer', Answer)

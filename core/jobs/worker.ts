@@ -1,0 +1,128 @@
+// Runs a leased job in the sandbox, outside any transaction, and stores what it found. It signs nothing.
+import { digestOf } from '../../spec/canonical.js'
+import { REPLAY_ROUNDS } from '../../spec/limits/venue.js'
+import type { FixParameters } from '../../spec/proof.js'
+import { attempt, isRefused, must } from '../../spec/result.js'
+import { complete, type Job } from '../../store/venue/jobs.js'
+import { principals, uploads } from '../../store/venue/tables/index.js'
+import { reproduceFix } from '../replay/reproduce.js'
+import type { Fingerprint, FixRequest, PhaseRun, Progress, Sandbox } from '../replay/types.js'
+import { verifyFix } from '../replay/verify.js'
+import { sealedFix } from '../sale/package.js'
+import { Packages } from '../venue/documents.js'
+import type { Scope, Venue } from '../venue/venue.js'
+import { type Order, Orders, type Round, type Run, Runs } from './orders.js'
+
+export interface Bench {
+  readonly sandbox: Sandbox
+  /** The venue's own directories, which no test may see. */
+  readonly hidden: readonly string[]
+  readonly progress: Progress
+}
+
+/** What a run found, given the transaction that completes its job. */
+type Findings = (scope: Scope) => Promise<Run>
+
+export async function runJob(venue: Venue, job: Job, given: Bench): Promise<void> {
+  const { order, roots } = await venue.read(async ({ tx }) => ({
+    order: await Orders.get(tx, job.job_id),
+    roots: (await tx.all(principals, { role: 'seller' })).flatMap((seller) => seller.repository_root ?? []),
+  }))
+  const bench = { ...given, hidden: [...given.hidden, ...roots] }
+  const found = await attempt(() =>
+    'submission' in order ? replayFix(venue, job, order, bench) : reproduce(venue, order.reproduce, bench),
+  )
+  await venue.write(async (scope) => {
+    if ((await complete(scope.tx, job)).write === 'existing_same') return
+    await Runs.put(
+      scope.tx,
+      job.job_id,
+      isRefused(found) ? { refusal: found.left } : await found.right(scope),
+    )
+  })
+}
+
+async function replayFix(
+  venue: Venue,
+  { owner }: Job,
+  { submission, root }: Extract<Order, { admits: boolean }>,
+  { sandbox, hidden, progress }: Bench,
+): Promise<Findings> {
+  const { repository, uploadSha256: sha256, tests, testPaths = [], fixPaths = [], includes = [] } = submission
+  const { settings, now, bundle } = await venue.read(async ({ tx, now, settings, vault }) => {
+    const bundle = sha256 && vault.open(sha256, (await tx.get(uploads, { seller: owner, sha256 })).sealed)
+    return { settings, now, bundle }
+  })
+  const source = bundle ? { bundle, name: repository } : { path: repository, root: root ?? '' }
+  const named = { testPaths, fixPaths, includes }
+  const request: FixRequest = {
+    source,
+    base: submission.baseRevision,
+    candidate: submission.candidateRevision,
+    tests,
+    ...named,
+  }
+  const { sandbox: level, toolchains } = settings
+  const limits = {
+    timeoutMillis: settings.testTimeout * 1000,
+    memoryBytes: settings.testMemory,
+    tasks: settings.testTasks,
+  }
+  const fix = must(await verifyFix(sandbox, request, { level, toolchains, now, limits, hidden }, progress))
+
+  const reveal = sealedFix(fix)
+  const judged = {
+    baseRevision: fix.baseRevision,
+    commands: tests,
+    changedTestFiles: fix.testFiles,
+    ...named,
+  }
+  const parameters = { ...judged, sandbox: level, limits, toolchain: toolchainOf(fix.toolchain) }
+  const results = { baseline: digestOf(fix.baseline), candidate: digestOf(fix.candidate) }
+  return async ({ tx, vault }) => {
+    const keep = async (bytes: Uint8Array | string) =>
+      submission.dryRun ? vault.seal(bytes).sha256 : vault.put(tx, bytes)
+    const kept = { payloadSha256: await keep(reveal), sourceSha256: await keep(fix.retained) }
+    return { fix: { parameters, candidateRevision: fix.candidateRevision, toolchains, results, ...kept } }
+  }
+}
+
+/** Under the level, limits and toolchains of the admission, whatever the settings are now. */
+async function reproduce(
+  venue: Venue,
+  findingId: string,
+  { sandbox, hidden, progress }: Bench,
+): Promise<Findings> {
+  const { fix, retained, now } = await venue.read(async ({ tx, now, vault }) => {
+    const fix = await Packages.get(tx, findingId)
+    return { fix, retained: await vault.get(tx, fix.sourceSha256), now }
+  })
+  const setting = {
+    level: fix.parameters.sandbox,
+    toolchains: fix.toolchains,
+    now,
+    limits: fix.parameters.limits,
+    hidden,
+  }
+  const summary = ({ terminal, exitCode, results }: PhaseRun) => ({
+    terminal,
+    exitCode,
+    reportSha256: digestOf(results),
+  })
+  const rounds: Round[] = []
+  while (rounds.length < REPLAY_ROUNDS) {
+    const say: Progress = (message) => progress(`Round ${rounds.length + 1} of ${REPLAY_ROUNDS}: ${message}`)
+    const { toolchain, baseline, candidate } = must(await reproduceFix(sandbox, retained, setting, say))
+    rounds.push({
+      toolchain: toolchainOf(toolchain),
+      baseline: summary(baseline),
+      candidate: summary(candidate),
+    })
+  }
+  return async () => ({ rounds })
+}
+
+const toolchainOf = (fingerprint: Fingerprint): FixParameters['toolchain'] =>
+  Object.entries(fingerprint)
+    .sort(([a], [b]) => (a < b ? -1 : 1))
+    .map(([program, version]) => ({ program, version }))

@@ -1,0 +1,143 @@
+// Buyers and sellers: who they are, how they are recognised, and their money coming in and going out.
+import { principal } from '../../machines/principal.js'
+import { sha256 } from '../../spec/canonical.js'
+import { COMMUNITY_FUND } from '../../spec/market.js'
+import { abort, ensure } from '../../spec/result.js'
+import { create, noFacts, step } from '../../store/engine/step.js'
+import type { Transaction, Write } from '../../store/engine/transaction.js'
+import { account, post, spend } from '../../store/venue/ledger.js'
+import { type Database, principals } from '../../store/venue/tables/index.js'
+import { makeKey, vouchFor } from '../venue/authority.js'
+import type { Scope, Venue } from '../venue/venue.js'
+
+export type Principal = Database['principals']
+
+const Principals = { lifecycle: principal, table: principals }
+
+export interface Enrolment {
+  readonly id: string
+  readonly role: 'buyer' | 'seller'
+  /** A buyer's own key, which the venue never holds; or a further key that a seller issues findings under. */
+  readonly publicKey?: string
+  readonly payoutDestination?: string
+  readonly repositoryRoot?: string
+  readonly providerUrl?: string
+}
+
+export interface Enrolled {
+  readonly principal: Principal
+  /** The venue keeps only its digest. */
+  readonly token: string
+  /** A buyer's copy of the key that the venue holds for it. */
+  readonly signingSeed?: string
+}
+
+export async function addPrincipal(venue: Venue, scope: Scope, enrolment: Enrolment): Promise<Enrolled> {
+  const { tx, keys, settings } = scope
+  const { id, role, publicKey } = enrolment
+  ensure(!(await tx.find(principals, { principal_id: id })), 'conflict', `the principal ${id} exists already`)
+  const ownKey = role === 'buyer' ? publicKey : undefined
+  const [salt, token] = [scope.nonce(), `${role}_${scope.nonce()}`]
+  const public_key = ownKey ?? keys.signers.of(salt).key
+  const payout_destination = enrolment.payoutDestination ?? `0x${sha256(public_key).slice(0, 40)}`
+  ensure(payout_destination !== COMMUNITY_FUND, 'bad_setting', "that destination is the community fund's")
+  for (const [name, taken] of Object.entries({
+    key: { public_key },
+    'payout destination': { payout_destination },
+  })) {
+    const holder = await tx.find(principals, taken)
+    ensure(!holder, 'conflict', `${holder?.principal_id} has that ${name} already`)
+  }
+  const row = {
+    principal_id: id,
+    role,
+    public_key,
+    salt: ownKey ? null : salt,
+    token_sha256: sha256(token),
+    payout_destination,
+  }
+  const reach = {
+    repository_root: enrolment.repositoryRoot ?? null,
+    provider_url: enrolment.providerUrl ?? null,
+  }
+  await create(tx, Principals, { ...row, ...reach }, noFacts)
+  if (settings.openingBalance > 0) await deposit(tx, id, settings.openingBalance, 'opening balance')
+  if (role === 'seller') {
+    for (const key of [public_key, ...(publicKey ? [publicKey] : [])])
+      await vouchFor(scope, 'issuer', id, key)
+    await makeKey(scope, `evidence:${id}`, keys.signer('governance-root'))
+    await venue.revised(scope)
+  }
+  const signingSeed = role === 'buyer' && !ownKey ? keys.signers.seed(salt) : undefined
+  return { principal: await tx.get(principals, { principal_id: id }), token, signingSeed }
+}
+
+export interface Amendment extends Pick<Enrolment, 'repositoryRoot' | 'providerUrl' | 'publicKey'> {
+  /** The runtime assurance tier at which governance appraises the seller's current evidence key. */
+  readonly assurance?: string
+}
+
+export async function amendSeller(scope: Scope, principal_id: string, change: Amendment): Promise<Principal> {
+  const { tx, keys } = scope
+  const seller = await activePrincipal(tx, principal_id, 'seller')
+  const {
+    repositoryRoot = seller.repository_root,
+    providerUrl = seller.provider_url,
+    publicKey,
+    assurance,
+  } = change
+  await tx.update(
+    principals,
+    { principal_id },
+    { repository_root: repositoryRoot, provider_url: providerUrl },
+  )
+  if (publicKey) await vouchFor(scope, 'issuer', principal_id, publicKey)
+  if (assurance)
+    await vouchFor(scope, `assurance:${assurance}`, principal_id, keys.policy(`evidence:${principal_id}`).key)
+  return tx.get(principals, { principal_id })
+}
+
+export async function revokePrincipal(tx: Transaction, id: string): Promise<Write> {
+  return (
+    await step(tx, Principals, (await principalNamed(tx, id)).principal_id, {
+      event: 'REVOKE',
+      facts: noFacts,
+    })
+  ).write
+}
+
+const principalNamed = async (tx: Transaction, principal_id: string): Promise<Principal> =>
+  (await tx.find(principals, { principal_id })) ?? abort('not_found', `no principal is named ${principal_id}`)
+
+export async function activePrincipal(
+  tx: Transaction,
+  id: string,
+  role?: Enrolment['role'],
+): Promise<Principal> {
+  const found = await principalNamed(tx, id)
+  ensure(found.state === 'active', 'unauthorized', `${id} is revoked`)
+  ensure(!role || found.role === role, 'unauthorized', `${id} is not a ${role}`)
+  return found
+}
+
+export const bearerOf = (tx: Transaction, token: string): Promise<Principal | undefined> =>
+  tx.find(principals, { token_sha256: sha256(token), state: 'active' })
+
+/** A reference names one deposit, so that repeating the command cannot repeat the money. */
+export async function deposit(tx: Transaction, id: string, units: number, reference: string): Promise<Write> {
+  const to = (await principalNamed(tx, id)).principal_id
+  return post(tx, { subject: `${id}:${reference}`, kind: 'deposit', from: account.external, to, units })
+}
+
+const VENUE_ACCOUNTS = [account.communityFund, account.auditPool, account.challengePool]
+
+/** From a principal's account, or from the community fund or one of the two pools. */
+export async function withdrawal(
+  tx: Transaction,
+  id: string,
+  units: number,
+  reference: string,
+): Promise<Write> {
+  const from = VENUE_ACCOUNTS.includes(id) ? id : (await principalNamed(tx, id)).principal_id
+  return spend(tx, { subject: `${id}:${reference}`, kind: 'withdrawal', from, to: account.external, units })
+}

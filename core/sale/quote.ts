@@ -1,0 +1,120 @@
+// Answers a bid: reserves the buyer's budget and the seller's collateral, and signs the ask.
+import { Ask, Bid, ReservationReceipt } from '../../spec/artifacts/bid.js'
+import { digestOf, firstDifference } from '../../spec/canonical.js'
+import { listingId, purchaseRequestId, reservationId } from '../../spec/ids.js'
+import { MAX_ASK_SECS } from '../../spec/limits/venue.js'
+import { CURRENCY, usd } from '../../spec/market.js'
+import type { BidSubmission, PurchaseRequest, Quote } from '../../spec/messages/purchase.js'
+import { abort, ensure, must } from '../../spec/result.js'
+import { isPaidUp, type Listing, renew } from '../../store/venue/listings.js'
+import { reserve } from '../../store/venue/purchases.js'
+import { admissions, findings, principals, reservations } from '../../store/venue/tables/index.js'
+import type { Principal } from '../operator/principals.js'
+import { seal, sealToken, verify } from '../signing/envelope.js'
+import { Quotes } from '../venue/documents.js'
+import { gate } from '../venue/policy.js'
+import type { Scope, Venue } from '../venue/venue.js'
+import { signersOf } from './admit.js'
+import { bidFor, grantFor } from './handshake.js'
+import { poolAccount } from './pools.js'
+
+export interface Quoted {
+  readonly id: string
+  readonly listing: Listing
+  readonly quote: Quote
+}
+
+/** The door for a buyer that signs its own bid. */
+export async function placeBid(
+  venue: Venue,
+  buyer: Principal,
+  { request, bid }: BidSubmission,
+): Promise<Quote> {
+  const body = must(verify(Bid, bid, buyer.public_key))
+  const differing = firstDifference(bidFor(request, buyer, body.issuedAt), body)
+  ensure(!differing, 'bid_mismatch', `the bid's ${differing} is not that of this buyer and request`)
+  return (await venue.write((scope) => quote(scope, buyer, request, () => bid))).quote
+}
+
+export async function quote(
+  scope: Scope,
+  buyer: Principal,
+  request: PurchaseRequest,
+  bidOf: () => Bid,
+): Promise<Quoted> {
+  const { tx, now } = scope
+  const id = reservationId(buyer.public_key, request.requestId)
+  const earlier = await tx.find(reservations, { reservation_id: id })
+  if (request.requestId !== purchaseRequestId(request)) {
+    ensure(!earlier, 'conflict', 'this requestId is bound to another request')
+    abort('id_mismatch', 'requestId is not the digest of the request')
+  }
+  const listing = await listingOf(scope, request.findingId)
+  if (earlier) return { id, listing, quote: await Quotes.get(tx, id) }
+
+  checkRequest(request, buyer)
+  const bid = bidOf()
+  const expires_at = now + Math.min(bid.body.windowSeconds, MAX_ASK_SECS)
+  const payer =
+    request.poolId === undefined ? buyer.principal_id : await poolAccount(scope, request.poolId, buyer)
+  const { units, currency } = request.maxPrice
+  const affords = currency === CURRENCY && units >= listing.price_units
+  ensure(
+    affords,
+    'bid_too_low',
+    `the price is ${listing.price_units} ${CURRENCY} units, and the ceiling ${units} ${currency}`,
+  )
+  const order = {
+    reservation_id: id,
+    request_id: request.requestId,
+    buyer: buyer.principal_id,
+    payer,
+    expires_at,
+  }
+  await reserve(tx, listing, order)
+  for (const key of signersOf(listing)) scope.keys.unrevoked(key)
+  await gate(scope, 'purchase', id)
+  const quoted = { request, bid, ...(await sealAsk(scope, listing, id, { request, bid }, expires_at)) }
+  await Quotes.put(tx, id, quoted)
+  return { id, listing, quote: quoted }
+}
+
+/** A fee that has fallen due is taken here if `tick` has not yet taken it. */
+async function listingOf({ tx, now }: Scope, finding_id: string): Promise<Listing> {
+  const listing = await tx.find(admissions, { finding_id })
+  if (listing) return isPaidUp(listing, now) ? listing : renew(tx, listing)
+  ensure(await tx.find(findings, { finding_id }), 'not_found', `no finding is ${finding_id}`)
+  return abort('not_for_sale', 'the finding is published, and not admitted')
+}
+
+function checkRequest({ payer, railMode, settlement }: PurchaseRequest, buyer: Principal): void {
+  ensure(payer, 'payer_required', 'the request names no payer')
+  ensure(payer === buyer.public_key, 'payer_mismatch', `the payer is not the key of ${buyer.principal_id}`)
+  const isReversible = railMode === undefined || railMode === 'ReversibleHold'
+  ensure(isReversible, 'rail_mode_refused', `${railMode} cannot be released if the delivery does not match`)
+  ensure(settlement?.mode !== 'cross_org_escrow', 'rail_mode_refused', 'this buyer settles by a local hold')
+}
+
+async function sealAsk(
+  { tx, now, keys }: Scope,
+  listing: Listing,
+  id: string,
+  { request, bid }: BidSubmission,
+  expiresAt: number,
+): Promise<Pick<Quote, 'ask' | 'reservation'>> {
+  const seller = keys.custodial(await tx.get(principals, { principal_id: listing.seller }))
+  const price = usd(listing.price_units)
+  const parties = { agentId: bid.body.agentId, listingId: listingId(listing.finding_id) }
+  const grants = [grantFor(request, listing.payload_sha256, price)]
+  const token = {
+    id: `grant-${id}`,
+    subject: parties.agentId,
+    scope: { grants },
+    issued_at: now,
+    expires_at: expiresAt,
+  }
+  const offer = { bidDigest: digestOf(bid.body), quotedPrice: price, tokenOffer: sealToken(token, seller) }
+  const ask = seal(Ask, { ...parties, ...offer, issuedAt: now, expiresAt }, seller)
+  const reserved = { ...parties, receiptId: id, askDigest: digestOf(ask.body), reservedAmount: price }
+  return { ask, reservation: seal(ReservationReceipt, reserved, keys.signerByKey(listing.purchase_signer)) }
+}
