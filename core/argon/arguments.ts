@@ -21,7 +21,8 @@ import { type Type, typeName } from './rules.js'
 /** An item by its path, or by any ending of the path that only it has. */
 export function find<Item>(items: ReadonlyMap<string, Item>, name: string, what: string): Item {
   const paths = items.has(name) ? [name] : [...items.keys()].filter((path) => path.endsWith(`::${name}`))
-  if (paths.length > 1) fail('OE9001', `\`${name}\` is ambiguous: it could be ${quoted(paths)}`)
+  if (new Set(paths.map((path) => items.get(path))).size > 1)
+    fail('OE9001', `\`${name}\` is ambiguous: it could be ${quoted(paths)}`)
   const known =
     items.size > 0
       ? `; there is ${quoted([...items.keys()].slice(0, 12))}${items.size > 12 ? ' and more' : ''}`

@@ -113,7 +113,7 @@ export class Explainer {
     return found.map(({ rule, solution }) =>
       this.ground(
         rule.span,
-        rule.body.flatMap((literal) => this.condition(literal, solution, truth)),
+        withoutRepeats(rule.body).flatMap((literal) => this.condition(literal, solution, truth)),
       ),
     )
   }
@@ -162,6 +162,8 @@ export class Explainer {
     switch (literal.kind) {
       case 'atom': {
         const inner = this.explain(literal.predicate, values, (truth) => whole !== 'Can' || truth === 'Can')
+        // A pattern cannot say that two of its gaps are one variable.
+        if (whole === 'Not' && !literal.negated && inner.truth !== 'Not') return [leaf]
         return [
           literal.negated ? { ...inner, claim: `not ${inner.claim}`, truth: NEGATED[inner.truth] } : inner,
         ]
@@ -197,12 +199,26 @@ export class Explainer {
   }
 }
 
+/** A typed parameter is an atom of the body, and is often written there too. */
+const withoutRepeats = (body: readonly Literal[]): Literal[] =>
+  body.filter(
+    (literal, place) =>
+      !isPositive(literal) ||
+      place ===
+        body.findIndex(
+          (each) =>
+            isPositive(each) &&
+            each.predicate === literal.predicate &&
+            each.args.every((arg, column) => arg === literal.args[column]),
+        ),
+  )
+
 const keyOf = ({ component, name, rules }: Predicate, pattern: Pattern): string =>
   [component.rank, name, rules[0]?.span.at, ...pattern].join()
 
 function claimOf({ kind, name, defeat, arity, concept }: Predicate, pattern: Pattern): string {
   const tuple = `(${Array.from({ length: arity }, (_, column) => shown(pattern[column] ?? '_')).join(', ')})`
-  if (defeat) return `${defeat.of.name}${tuple} is defeated by ${defeat.by.name}`
+  if (defeat) return `defeated by ${defeat.by.name}`
   if (kind === 'helper') return arity > 0 ? `{ ${name} } for ${tuple}` : `{ ${name} }`
   return kind === 'stored' && concept ? `${name}${tuple} is asserted` : name + tuple
 }

@@ -105,7 +105,7 @@ export class Reader {
       return {
         name: predicate.name,
         kind,
-        rows: rowsOf(this.modelOver(state, predicate, point), predicate),
+        rows: rowsOf(this.modelOver(state, name, predicate, point), predicate),
       }
     })
   }
@@ -158,7 +158,7 @@ export class Reader {
         )
         return new Explainer(
           this.program,
-          this.modelOver(state, predicate, point, { lenient: true }),
+          this.modelOver(state, name, predicate, point, { lenient: true }),
         ).explain(predicate, tuple)
       }),
     )
@@ -168,11 +168,20 @@ export class Reader {
     return this.program.sources.guarded(() => steps(stateOf(this.program, this.settings, this.world)))
   }
 
-  private modelOver(state: State, predicate: Predicate, point: Point, more: Partial<Reading> = {}): Model {
+  private modelOver(
+    state: State,
+    name: string,
+    predicate: Predicate,
+    point: Point,
+    more: Partial<Reading> = {},
+  ): Model {
     const view = { ...this.viewOf(point), ...more }
     const check = this.program.checks.find((each) => each.predicate === predicate)
     if (check) return modelFor(state, check, view)
-    const home = this.program.standpoints.findLast((each) => predicate.name.startsWith(`${each}::`)) ?? BASE
+    const home =
+      this.program.standpoints.findLast((each) =>
+        [name, predicate.name].some((path) => path.startsWith(`${each}::`)),
+      ) ?? BASE
     return modelOf(state, { standpoint: home, point: state.today, ...view })
   }
 

@@ -1,6 +1,14 @@
 // A write under way. Its events count at once, so that a body reads its own earlier writes.
 import { fail, type Span } from '../../spec/argon/diagnostics.js'
-import { ALWAYS, type Day, minted, shownTuple, type Value, type Window } from '../../spec/argon/values.js'
+import {
+  ALWAYS,
+  dateValue,
+  type Day,
+  minted,
+  shownTuple,
+  type Value,
+  type Window,
+} from '../../spec/argon/values.js'
 import { MAX_ARGON_NESTING, MAX_ARGON_WRITE_STATEMENTS } from '../../spec/limits/argon.js'
 import type { Event, Mutation, Pattern, Program } from './program.js'
 import { Model, type Reading } from './reason/model.js'
@@ -26,6 +34,10 @@ export class Write {
   private depth = 0
 
   constructor(private readonly state: State) {}
+
+  get today(): Value | undefined {
+    return dateValue(this.state.today)
+  }
 
   model(standpoint: Standpoint, point = this.state.today): Model {
     return modelOf(this.state, { standpoint, point })

@@ -84,7 +84,10 @@ export const registry = {
     wiring: 'driver',
     site: 'each cycle',
     codes: {
-      OW0740: ['Heads defeat each other through their rules, and can read `Can`.', 'Break the cycle.'],
+      OW0740: [
+        'Heads defeat each other through their rules, and can read `Can`.',
+        'If they should always be decided, break the cycle.',
+      ],
     },
   },
   lenience: {

@@ -238,7 +238,7 @@ function assertion(tokens: Tokens): Statement {
   const { at } = tokens
   if (!tokens.accept('assert')) return statement(tokens)
   if (tokens.accept('rejects')) {
-    const code = tokens.is('(') ? tokens.list('(', ')', typePath)[0]?.name : undefined
+    const [code] = tokens.is('(') ? tokens.list('(', ')', rejectionCode) : []
     return { kind: 'rejects', code, body: block(tokens, statement), at, end: tokens.end }
   }
   const expected = !(tokens.following === 'derivable' && tokens.accept('not'))
@@ -246,6 +246,9 @@ function assertion(tokens: Tokens): Statement {
     return { kind: 'derivable', call: call(tokens), expected, at, end: tokens.end }
   return { kind: 'assert', value: expression(tokens), at, end: tokens.end }
 }
+
+const rejectionCode = (tokens: Tokens): string =>
+  tokens.token.startsWith('"') ? plain(literal(tokens)) : tokens.path().name
 
 function statement(tokens: Tokens): Statement {
   const { at, token } = tokens

@@ -45,10 +45,15 @@ export function declareName(build: Build, module: Module, item: Item, openWorld:
       case 'check':
         return { kind: 'check', predicate: predicate('derived', named.head.length) }
       case 'derive': {
-        const earlier = module.declared(name.name)
+        // In a standpoint, a clause of a base head adds to that head, in the standpoint's view only.
+        const earlier = [
+          module.declared(name.name),
+          module.standpoint ? module.inherited(name.name) : undefined,
+        ].find((each) => each?.kind === 'derive')
         if (earlier?.kind !== 'derive')
           return { kind: 'derive', predicate: predicate('derived', named.head.length) }
         const { arity } = earlier.predicate
+        build.named.set(path, earlier.predicate)
         if (arity === named.head.length) return earlier
         return fail('OE9002', `an earlier clause of \`${name.name}\` has ${arity} argument(s)`, name)
       }

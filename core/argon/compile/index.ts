@@ -45,7 +45,7 @@ function declare(build: Build, { modules, prelude, openWorld }: Package): Map<It
     if ('name' in declares && declares.kind !== 'broken')
       entities.set(item, module.declared(declares.name.name))
   })
-  for (const module of [prelude, ...modules]) module.checkImports((steps) => build.attempt(steps))
+  for (const module of [prelude, ...modules]) module.checkImports(build)
   eachItem(build, modules, (module, item) => declareSignature(build, module, item, entities.get(item)))
   checkHierarchy(build)
   return entities

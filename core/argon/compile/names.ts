@@ -4,7 +4,7 @@ import type { Item, Path } from '../../../spec/argon/syntax.js'
 import { type Primitive, PRIMITIVES } from '../../../spec/argon/values.js'
 import type { Mutation } from '../program.js'
 import { BASE, type Concept, type Predicate, type Standpoint, type Type } from '../rules.js'
-import { ECHO } from './build.js'
+import { type Build, ECHO } from './build.js'
 
 export type Entity =
   | { readonly kind: 'module'; readonly module: Module }
@@ -62,6 +62,12 @@ export class Module {
     return this.own.get(name)?.entity
   }
 
+  /** Inside a standpoint: the base layer's item of this name, in the nearest module around it. */
+  inherited(name: string): Entity | undefined {
+    const own = this.standpoint === BASE ? this.declared(name) : undefined
+    return own ?? this.parent?.inherited(name)
+  }
+
   declare(name: Named, entity: Entity, exported: boolean): void {
     const earlier = this.own.get(name.name)
     if (earlier && earlier.entity !== entity && earlier.entity !== BROKEN && entity !== BROKEN)
@@ -79,10 +85,11 @@ export class Module {
     this.imports.set(name, { path, exported })
   }
 
-  /** Resolves each import under `attempt`, so that one which nothing uses is checked too. */
-  checkImports(attempt: (steps: () => unknown) => unknown): void {
-    for (const each of this.imports.values()) attempt(() => this.follow(each))
-    for (const each of this.globs) attempt(() => moduleOf(this.follow(each) ?? BROKEN, each.path))
+  /** Resolves each import, so that one which nothing uses is checked too. An individual needs none. */
+  checkImports(build: Build): void {
+    for (const [name, each] of this.imports)
+      if (!build.isIndividual(name)) build.attempt(() => this.follow(each))
+    for (const each of this.globs) build.attempt(() => moduleOf(this.follow(each) ?? BROKEN, each.path))
   }
 
   resolve(path: Named): Entity {

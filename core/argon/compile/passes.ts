@@ -20,7 +20,7 @@ export const passes: Record<DriverRule, (build: Build) => Problem[]> = {
     [...new Set(build.predicates.map(({ component }) => component))].flatMap(({ members, recursive }) => {
       const attacks = members.filter(({ defeat }) => recursive && defeat && members.includes(defeat.of))
       const heads = quoted(attacks.map(({ defeat }) => defeat?.of.name ?? ''))
-      const message = `the heads ${heads} form a mutual-defeat cycle: each attacker derives from a head that is attacked, so they can read \`Can\``
+      const message = `a mutual-defeat cycle runs through ${heads}: an attacker derives from what it attacks, so rows can read \`Can\``
       const [first] = attacks
         .flatMap(({ rules }) => rules.map(({ span }) => span))
         .sort((a, b) => a.at - b.at)

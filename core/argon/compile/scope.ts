@@ -13,6 +13,8 @@ export class Clause {
   readonly variables: Variable[] = []
   /** From the first mention of each named variable to the last. */
   readonly reaches = new Map<number, Span>()
+  /** The variable that holds `today()`, where that must not follow the point that is read. */
+  today?: number
 
   constructor(
     readonly build: Build,

@@ -76,22 +76,24 @@ export class Script {
     const used = [...new Map(mentions([expr], true).map((path) => [path.name, path])).values()].filter(
       ({ name }) => this.locals.has(name),
     )
-    const inputs = used.map((path) => scope.declare(path))
+    const inputs = [
+      ...used.map((path) => scope.declare(path)),
+      (scope.clause.today = scope.clause.variable(expr)),
+    ]
     for (const { name } of used) scope.note(scope.lookUp(name), this.locals.get(name))
     const { standpoint } = this.module
     const result = term(scope, expr)
     const helper = scope.clause.helper(expr, [...inputs, result], [scope.literals], [])
     Object.assign(helper, {
       inputs: 2 ** inputs.length - 1,
-      types: [...used.map(({ name }) => this.locals.get(name)), expected],
+      types: [...used.map(({ name }) => this.locals.get(name)), 'Date', expected],
     })
     return {
       type: scope.typesOf(result)[0],
       run(write, locals, point) {
-        const rows = write.model(standpoint, point).rows(
-          helper,
-          used.map(({ name }) => locals.get(name)),
-        )
+        const rows = write
+          .model(standpoint, point)
+          .rows(helper, [...used.map(({ name }) => locals.get(name)), write.today])
         return single(
           rows.map(({ tuple, truth }) => (truth === 'Is' ? (tuple.at(-1) ?? '') : UNDETERMINED)),
           expr,

@@ -16,22 +16,9 @@ export function term(scope: Scope, expr: Expr): Term {
     case 'field':
       return field(scope, expr, term(scope, expr.args[0]))
     case 'format':
-      return computed(
-        scope,
-        'format',
-        [{ ...expr, kind: 'literal', value: expr.template }, ...expr.args],
-        expr,
-      )
-    case 'arithmetic': {
-      const [left, right] = expr.args
-      const days = '+-'.includes(expr.op) ? dayCount(scope, right) : undefined
-      return computed(
-        scope,
-        !days ? expr.op : expr.op === '+' ? 'later' : 'earlier',
-        [left, days ?? right],
-        expr,
-      )
-    }
+      return computed(scope, 'format', [expr.template, ...expr.args.map((arg) => term(scope, arg))], expr)
+    case 'arithmetic':
+      return arithmetic(scope, expr)
     case 'aggregate':
       return aggregate(scope, expr)
     case 'call':
@@ -49,16 +36,25 @@ function named(scope: Scope, path: Path): Term {
   return found ?? fail('OE9001', `\`${path.name}\` is not a variable or a named individual`, path)
 }
 
-/** The `n` of `n.days`, unless that is a field of an individual. */
-function dayCount(scope: Scope, expr: Expr): Expr | undefined {
-  if (expr.kind !== 'field' || expr.name !== 'days') return undefined
-  const [count] = expr.args
-  const types = count.kind === 'path' ? scope.typesOf(scope.lookUp(count.name) ?? '') : []
-  return types.some((type) => typeof type !== 'string') ? undefined : count
+/** `date + n.days` shifts a date, unless `n` can be an individual with a field of that name. */
+function arithmetic(scope: Scope, expr: Expr & { kind: 'arithmetic' }): Term {
+  const {
+    op,
+    args: [first, right],
+  } = expr
+  const left = term(scope, first)
+  if (right.kind !== 'field' || right.name !== 'days' || op === '*' || op === '/')
+    return computed(scope, op, [left, term(scope, right)], expr)
+  const count = term(scope, right.args[0])
+  const types = scope.typesOf(count)
+  const isNumber =
+    ['literal', 'arithmetic'].includes(right.args[0].kind) || types.some((type) => typeof type === 'string')
+  if (scope.clause.build.fields.has('days') && !isNumber)
+    return computed(scope, op, [left, field(scope, right, count)], expr)
+  return computed(scope, op === '+' ? 'later' : 'earlier', [left, count], expr)
 }
 
-function computed(scope: Scope, op: Operation, operands: readonly Expr[], span: Span): Term {
-  const args = operands.map((operand) => term(scope, operand))
+function computed(scope: Scope, op: Operation, args: readonly Term[], span: Span): Term {
   const target = scope.clause.variable(span)
   scope.literals.push({ kind: 'compute', op, args, target, span })
   return target
@@ -95,7 +91,7 @@ function called(scope: Scope, call: Call): Term {
   const { entity, args } = callee(scope.clause.module, call)
   if (entity.kind === 'today' || entity.kind === 'money') {
     checkArity(call, args.length, entity.kind === 'money' ? 1 : 0)
-    if (!args[0]) return computed(scope, 'today', [], call)
+    if (!args[0]) return scope.clause.today ?? computed(scope, 'today', [], call)
     const amount = term(scope, args[0])
     scope.literals.push({ kind: 'typed', type: 'Money', args: [amount], span: call })
     return amount

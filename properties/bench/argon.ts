@@ -1,0 +1,162 @@
+// Argon beside SWI-Prolog's tabling, whole process against whole process, and the cost of a gated write as the
+// store grows. The two sides alternate, so that load falls on both alike, and their answers must agree.
+import assert from 'node:assert/strict'
+import { spawnSync } from 'node:child_process'
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { build, openStore, Session } from '../../core/argon/index.js'
+import { packageOf, right } from '../support/argon.js'
+import { describe, type Figure, median } from './figure.js'
+
+const ROUNDS = 3
+const WRITES = 400
+
+function randomPairs(nodes: number, count: number): string[] {
+  let state = 1
+  const node = () => `n${(state = (state * 48271) % 2147483647) % nodes}`
+  const pairs = new Set<string>()
+  while (pairs.size < count) pairs.add(`${node()}, ${node()}`)
+  return [...pairs]
+}
+
+const CLOSURE = {
+  argon:
+    'derive path(x, y) :- e(x, y); derive path(x, z) :- path(x, y), e(y, z); derive answer(n) :- n = count { path(x, y) };',
+  prolog: `:- table path/2.\npath(X, Y) :- e(X, Y).\npath(X, Z) :- path(X, Y), e(Y, Z).
+main :- aggregate_all(count, path(_, _), N), format("  [Is] (~w)~n", [N]).`,
+}
+
+const GAME = {
+  argon: 'derive answer(x) :- e(x, y), not answer(y);',
+  prolog: `:- table win/1.\nwin(X) :- e(X, Y), tnot(win(Y)).
+main :- forall(call_delays(win(X), D), ((D == true -> T = 'Is' ; T = 'Can'), format("  [~w] (~w)~n", [T, X]))).`,
+}
+
+const WORKLOADS = [
+  {
+    name: 'transitive closure (1,000 nodes, 3,000 edges)',
+    rules: CLOSURE,
+    pairs: () => randomPairs(1000, 3000),
+  },
+  {
+    name: 'win/move chain of 50,000',
+    rules: GAME,
+    pairs: () => Array.from({ length: 50_000 }, (_, n) => `n${n}, n${n + 1}`),
+  },
+  {
+    name: 'random win/move game (20,000 nodes, 60,000 moves)',
+    rules: GAME,
+    pairs: () => randomPairs(20_000, 60_000),
+  },
+]
+
+/** Linux keeps a process's peak memory only while it lives, so a small parent that waits for it reports that. */
+const METER = `import os, subprocess, sys, time
+began = time.perf_counter()
+_, status, usage = os.wait4(subprocess.Popen(sys.argv[1:]).pid, 0)
+print(time.perf_counter() - began, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, file=sys.stderr)
+sys.exit(status != 0)`
+
+function metered(...command: string[]) {
+  const ran = spawnSync('python3', ['-c', METER, ...command], { encoding: 'utf8', maxBuffer: 2 ** 28 })
+  assert.equal(ran.status, 0, ran.error?.message ?? ran.stderr)
+  const amounts = ran.stderr.trim().split(/\s+/).slice(-3).map(Number)
+  return {
+    amounts,
+    rows: ran.stdout
+      .split('\n')
+      .filter((line) => line.startsWith('  ['))
+      .sort(),
+  }
+}
+
+function againstProlog(directory: string, { name, rules, pairs }: (typeof WORKLOADS)[number]): Figure[] {
+  const facts = pairs()
+  const files = {
+    ...packageOf(`rel e(from, to);\n${rules.argon}\n${facts.map((pair) => `fact e(${pair});\n`).join('')}`),
+    'peer.pl': `${rules.prolog}\n${facts.map((pair) => `e(${pair}).\n`).join('')}`,
+  }
+  for (const [file, text] of Object.entries(files)) writeFileSync(join(directory, file), text)
+  const bin = process.env.CHIO_BIN ?? 'dist/chio.js'
+  const rounds = Array.from({ length: ROUNDS }, () => [
+    metered(process.execPath, bin, 'argon', 'derive', directory, 'answer', '--with-truth4'),
+    metered('swipl', '-g', 'main', '-t', 'halt', join(directory, 'peer.pl')),
+  ])
+  for (const [ours, theirs] of rounds)
+    assert.deepEqual(ours.rows, theirs.rows, `the answers to ${name} differ`)
+  return [
+    ['time', 's'],
+    ['CPU time', 's'],
+    ['peak memory', 'MiB'],
+  ].map(([what, unit], place) => {
+    const [value, baseline] = [0, 1].map((side) => median(rounds.map((round) => round[side].amounts[place])))
+    return { measure: `Argon, ${name}, ${what}`, value, against: 'SWI-Prolog', baseline, unit, atMost: 1 }
+  })
+}
+
+/** A gated blocking check, over a computed concept and a defeasible head. `hire_N` makes N individuals. */
+const STAFF = `
+type Person { mut age: Nat, mut suspended: Bool }
+type Adult <: Person iff { self.age >= 18 };
+#[default] derive badged(p) :- Person(p);
+#[defeats(badged(p))] derive barred(p) :- Person(p), p.suspended == true;
+check badge_required(p: Adult) :- not badged(p)
+  => Diagnostic { severity: Severity::Error, code: "Bench::E001", message: "no badge" };
+mutate hire_1() { insert Person { age: 30, suspended: false }; }
+${[1, 10, 100].map((n) => `mutate hire_${n * 10}() { ${`hire_${n}();`.repeat(10)} }`).join('\n')}
+mutate birthday(p: Person, age: Nat) { update p set { age = age }; }`
+
+type Store =
+  | Pick<Session, 'mutate'>
+  | { mutate(...args: Parameters<Session['mutate']>): Promise<ReturnType<Session['mutate']>> }
+
+async function gatedWrite(where: string, [small, large]: Store[]): Promise<Figure> {
+  right(await small.mutate('hire_1000'))
+  for (let thousands = 0; thousands < 100; thousands++) right(await large.mutate('hire_1000'))
+  const times: number[][] = [[], []]
+  for (let write = 1; write <= WRITES; write++)
+    for (const [side, store] of [large, small].entries()) {
+      // Each write takes a different adult out of the computed concept.
+      const args = { p: `#i${write * (store === large ? 250 : 2)}`, age: '17' }
+      const began = performance.now()
+      const written = right(await store.mutate('birthday', args))
+      times[side].push(performance.now() - began)
+      assert.deepEqual([written.admitted, written.checksRun], [true, 1])
+    }
+  const [value, baseline] = times.map(median)
+  return {
+    measure: `Argon, a gated write ${where} of 100,000 individuals`,
+    value,
+    against: 'of 1,000',
+    baseline,
+    unit: 'ms',
+    atMost: 2,
+  }
+}
+
+export async function benchArgon(): Promise<Figure[]> {
+  const directory = mkdtempSync(join(tmpdir(), 'chio-bench-'))
+  try {
+    const figures = WORKLOADS.flatMap((workload) => againstProlog(directory, workload))
+    const [program, settings] = [right(build(packageOf(STAFF))), { today: '2026-01-01' }]
+    figures.push(
+      await gatedWrite(
+        'to a store in memory',
+        [0, 1].map(() => new Session(program, settings)),
+      ),
+    )
+    const stores = await Promise.all(
+      ['small.db', 'large.db'].map(async (name) =>
+        right(await openStore(program, join(directory, name), settings)),
+      ),
+    )
+    figures.push(await gatedWrite('to an open SQLite store', stores))
+    for (const store of stores) await store.close()
+    return figures
+  } finally {
+    rmSync(directory, { recursive: true, force: true })
+  }
+}
+
+if (process.argv[1] === import.meta.filename) console.log((await benchArgon()).map(describe).join('\n'))
