@@ -57,18 +57,16 @@ function judgeSourceFacts(
   })
 }
 
-/** Each check that lets an undecided write through, and why it does. */
+/** Each check that can let an undecided write through, and why it does. */
 export const lenientChecks = ({ checks }: Program): { check: string; reason: string }[] =>
-  checks
-    .filter(
-      ({ predicate, invariant, gated, blocking }) =>
-        predicate.component.undecidable && !invariant && !(gated && blocking),
-    )
-    .map(({ name, severity, blocking }) => ({
-      check: name,
-      reason: blocking
-        ? 'it names no `iff` concept'
-        : severity === 'Error'
-          ? 'it is marked `#[observe]`'
-          : `its severity is ${severity}`,
-    }))
+  [...new Map(checks.map((each) => [each.name, lenience(each)]))].flatMap(([check, reason]) =>
+    reason ? [{ check, reason }] : [],
+  )
+
+/** Even one that never reads `Can` is undecided on a write that needs a point and has none, if it is gated. */
+function lenience({ predicate, invariant, gated, blocking, severity }: Check): string | undefined {
+  if (gated ? blocking : !predicate.component.undecidable) return undefined
+  if (invariant) return 'its `where` refuses only a definite breach'
+  if (blocking) return 'it names no `iff` concept'
+  return severity === 'Error' ? 'it is marked `#[observe]`' : `its severity is ${severity}`
+}

@@ -220,7 +220,8 @@ function claimOf({ kind, name, defeat, arity, concept }: Predicate, pattern: Pat
   const tuple = `(${Array.from({ length: arity }, (_, column) => shown(pattern[column] ?? '_')).join(', ')})`
   if (defeat) return `defeated by ${defeat.by.name}`
   if (kind === 'helper') return arity > 0 ? `{ ${name} } for ${tuple}` : `{ ${name} }`
-  return kind === 'stored' && concept ? `${name}${tuple} is asserted` : name + tuple
+  if (kind === 'stored' && name.startsWith('not ')) return `refuted: ${name.slice('not '.length)}${tuple}`
+  return `${kind === 'stored' && concept ? 'asserted: ' : ''}${name}${tuple}`
 }
 
 function windowText(window: Window): string {

@@ -11,6 +11,7 @@ export { type Diagnostic, type Outcome, render as renderDiagnostic } from './dia
 export { type Explanation, renderExplanation } from './explain.js'
 export { renderVerdict, type Verdict } from './gate/verdicts.js'
 export type { Program, Truth } from './program.js'
+export type { Rows } from './reason/rows.js'
 export { type Answer, type Invocation, type Point, Session, type Settings, type Written } from './session.js'
 export type { StoredSession }
 export { runTests, type TestResult } from './testing.js'

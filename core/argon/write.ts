@@ -33,10 +33,10 @@ export class Write {
   private statements = 0
   private depth = 0
 
-  constructor(private readonly state: State) {}
+  readonly today: Value | undefined
 
-  get today(): Value | undefined {
-    return dateValue(this.state.today)
+  constructor(private readonly state: State) {
+    this.today = dateValue(state.today)
   }
 
   model(standpoint: Standpoint, point = this.state.today): Model {

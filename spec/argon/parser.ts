@@ -1,4 +1,5 @@
 // Items and statements, by recursive descent. An error ends one item, and parsing resumes at the next.
+import { MAX_ARGON_DIAGNOSTICS } from '../limits/argon.js'
 import { fail, Problem } from './diagnostics.js'
 import { call, conjunct, expression, literal, typePath, when } from './expressions.js'
 import type { Assignment, Declaration, Directive, Item, Parameter, Path, Statement } from './syntax.js'
@@ -17,7 +18,7 @@ function items(tokens: Tokens, close: string, report: Report): Item[] {
   const parsed: Item[] = []
   const runs = new Map<string, Declaration<'fact'>>()
   const { braces } = tokens
-  while (tokens.token && !tokens.is(close)) {
+  for (let broken = 0; tokens.token && !tokens.is(close) && broken < MAX_ARGON_DIAGNOSTICS;) {
     const { at } = tokens
     let name = ''
     try {
@@ -35,6 +36,7 @@ function items(tokens: Tokens, close: string, report: Report): Item[] {
     } catch (error) {
       if (!(error instanceof Problem)) throw error
       report(error)
+      broken++
       skipItem(tokens, at, braces, close)
       parsed.push({ directives: [], exported: true, declares: { kind: 'broken', name }, at, end: tokens.end })
     }

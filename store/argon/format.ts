@@ -72,8 +72,11 @@ export type VerdictRow = RowOf<typeof journal>
 /** Only verdicts that do not pass are kept. */
 export const verdicts: Stored<VerdictFacts, VerdictRow> = { lifecycle: verdict, table: journal }
 
+const firstTables: Format['migrations'][number] = (dialect) =>
+  [relations, events, journal].flatMap((each) => tableStatements(dialect, each))
+
 export const argonFormat: Format = {
   name: 'argon',
-  migrations: [(dialect) => [relations, events, journal].flatMap((each) => tableStatements(dialect, each))],
+  migrations: [firstTables],
   tables: [{ table: relations }, { table: events }, { table: journal, lifecycle: verdict }],
 }

@@ -1,4 +1,5 @@
 // What the Argon commands share: each ends with its output, or with coded diagnostics.
+import { setFlagsFromString } from 'node:v8'
 import * as E from 'fp-ts/lib/Either.js'
 import { type Diagnostic, type Outcome, renderAll } from '../../../core/argon/diagnostics.js'
 import { build, fromArtifact, type Program, type Settings } from '../../../core/argon/index.js'
@@ -6,6 +7,9 @@ import { MAX_ARGON_SOURCE_BYTES } from '../../../spec/limits/argon.js'
 import { decide, isRefused } from '../../../spec/result.js'
 import { isDirectory, readPackage, readText } from '../../host/argon.js'
 import type { Output } from '../declare.js'
+
+// Loading facts makes V8 grow its young generation by 25 MiB, which the reasoner's flat arrays gain nothing from.
+setFlagsFromString('--semi-space-growth-factor=1')
 
 interface Flags {
   readonly target: string

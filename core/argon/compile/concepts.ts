@@ -76,14 +76,8 @@ export function lowerMemberships(build: Build, module: Module, everyone: Predica
       .flatMap((child) => claims.get(child) ?? [])
       .concat(concept.defined ? [] : concept.asserted)
     const claimed =
-      sources.length > 1
-        ? clause.helper(
-            span,
-            [self],
-            sources.map((each) => [holds(each)]),
-            [],
-          )
-        : sources[0]
+      sources.length > 1 ? build.predicate(`asserted: ${concept.name}`, 'derived', 1, span) : sources[0]
+    if (claimed && sources.length > 1) for (const each of sources) clause.rule(claimed, [self], [holds(each)])
     if (claimed) claims.set(concept, claimed)
     if (!claimed || concept.defined) continue
 

@@ -11,7 +11,7 @@ import { join } from './join.js'
 import { fold } from './operations.js'
 import { type Plan, planOf } from './plan.js'
 import { CAN, IS, NOT } from './residual.js'
-import { at, firstPlaces, IN_ORDER, NONE, type Places, type Symbols, Table, type Values } from './table.js'
+import { at, IN_ORDER, NONE, type Places, type Symbols, Table, type Values } from './table.js'
 import type { Belief, View, World } from './world.js'
 
 export interface Reading extends View {
@@ -225,7 +225,7 @@ export class Model {
     const { table, ask } = this.extent(predicate)
     const mask = maskOf(pattern, (value) => value !== undefined)
     const asked = this.keyOf(pattern, mask & ~predicate.vague)
-    ask(mask & ~predicate.vague, asked, firstPlaces(asked.length))
+    ask(mask & ~predicate.vague, asked, IN_ORDER.slice(0, asked.length))
     const [index, key] = [table.index(mask), this.keyOf(pattern, mask)]
     for (let row = index.first(key, IN_ORDER); row !== NONE; row = index.next(row, key, IN_ORDER)) visit(row)
   }

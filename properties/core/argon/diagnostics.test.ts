@@ -148,7 +148,7 @@ test('damaged source either runs or is refused with a code', () => {
       right(runTests(program.right, { today: TODAY }))
       new Session(program.right, { today: TODAY }).checks()
     }),
-    { numRuns: Number(process.env.RUNS ?? 400) },
+    { numRuns: 600 },
   )
   expect(built).toBeGreaterThan(0)
 })

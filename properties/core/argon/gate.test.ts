@@ -91,6 +91,17 @@ describe('three verdicts, and what each severity does with them', () => {
     expect(gate(withAdult(source.slice(PEOPLE.length)), 'contest', FIRST)).toBe('admitted T::1?')
   })
 
+  test('each way of admitting an undecided write is listed', () => {
+    const source = `${PEOPLE} type Calm <: P where { not torn(self) }; standpoint s {}
+      check strict(p: Adult) :- torn(p) ${diagnostic()} check plain(p: P) :- banned(p) ${diagnostic('Info')}
+      #[observe] check watched(p: Adult) :- banned(p) ${diagnostic()} check noted(p: P) :- torn(p) ${diagnostic('Info')}`
+    expect(lenientChecks(right(build(packageOf(source)))).map(({ check }) => check)).toEqual([
+      'root::Calm',
+      'root::noted',
+      'root::watched',
+    ])
+  })
+
   test('an asserted descendant of an iff concept gates a check', () => {
     const session = withAdult(
       `type Voter <: Adult; check c(p: Voter) :- torn(p) ${diagnostic()} mutate enrol(p: P) { insert iof(p, Voter); }`,

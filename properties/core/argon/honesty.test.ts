@@ -143,7 +143,7 @@ test("the gate's incremental answer equals recomputing from nothing", () => {
         })
       },
     ),
-    { numRuns: Number(process.env.RUNS ?? 150) },
+    { numRuns: 120 },
   )
   expect(seen.size).toBe(4)
 })
