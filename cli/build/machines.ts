@@ -16,6 +16,11 @@ import { code, fenced, page, prose, table } from './markdown.js'
 export const machinesGenerated = (): Record<string, string> => ({
   ...Object.fromEntries(lifecycles.map((each) => [`machines/${each.name}.md`, page(machinePage(each))])),
   'machines/README.md': page(machinesPage()),
+  'machines.json': `${JSON.stringify(
+    lifecycles.map(({ name, description }) => ({ name, description })),
+    null,
+    2,
+  )}\n`,
   'laws.md': page(lawsPage()),
   'refusals.md': page(refusalsPage()),
   'ddl/sqlite.sql': ddl('sqlite'),

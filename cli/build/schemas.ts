@@ -3,6 +3,7 @@ import manifest from '../../package.json' with { type: 'json' }
 import { formats } from '../../spec/artifacts/index.js'
 import { isObject, type JsonSchema, type Shape } from '../../spec/codec.js'
 import { MAX_BODY_BYTES } from '../../spec/limits/venue.js'
+import { ErrorBody } from '../../spec/refusals/wire.js'
 import { BASE_PATH, Bytes, type Route, routes } from '../../spec/routes.js'
 import { code, page, prose, table } from './markdown.js'
 
@@ -61,7 +62,7 @@ function openApi(): object {
     (paths[pathOf(route)] ??= {})[route.method.toLowerCase()] = shared(operation(name, route))
   const refusal = {
     description: 'A refusal. refusals.md gives the status and the remedy of each code.',
-    content: { 'application/json': { schema: { type: 'object' } } },
+    content: contentOf(ErrorBody),
   }
   return {
     openapi: '3.1.0',
