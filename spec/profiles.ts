@@ -12,10 +12,14 @@ export const OperatorProfile = closed({
   schema: literal('chio.finding.operator-profile.v1'),
   listen: line(512),
   sellerRepositoryRoot: Path,
+  /** The seller that `init` made. */
+  sellerPrincipal: PrincipalId,
   serviceToken: Token,
   /** A file beside the profile, or a PostgreSQL URL. */
   database: Path,
   market: Market,
+  /** Of the arguments of `init`, which may be repeated and not changed. */
+  initSha256: Hash,
   /** Every signing key is derived from the first. The second encrypts payloads and source. */
   secrets: closed({ signing: Hash, storage: Hash }),
 })

@@ -1,3 +1,4 @@
+import machines from '../../spec/generated/machines.json' with { type: 'json' }
 import { choice, optional, string, toggle } from './declare.js'
 
 /** Accepted anywhere on the command line. */
@@ -21,6 +22,7 @@ export const groups: Readonly<Record<string, string>> = {
   key: 'Make signing keys',
   spec: 'Read and check the declared machines',
   lifecycle: "Read a venue's rows and their histories",
+  ...Object.fromEntries(machines.map(({ name, description }) => [`lifecycle ${name}`, description])),
   argon: 'Build, run and explain Argon packages',
   escrow: 'Run an escrow service',
 }

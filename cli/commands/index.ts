@@ -1,14 +1,26 @@
 import { argonCommands } from './argon/index.js'
 import { artifactCommands } from './artifact/index.js'
+import { browseCommands } from './browse/index.js'
+import { buyerCommands } from './buyer/index.js'
 import { completionCommands } from './completion/index.js'
 import type { Command } from './declare.js'
+import { demoCommands } from './demo/index.js'
 import { doctorCommands } from './doctor/index.js'
+import { lifecycleCommands } from './lifecycle/index.js'
+import { operatorCommands } from './operator/index.js'
+import { sellerCommands } from './seller/index.js'
 import { specCommands } from './spec/index.js'
 
 export const commands: Command[] = [
+  ...demoCommands,
   ...doctorCommands,
+  ...operatorCommands,
+  ...sellerCommands,
+  ...browseCommands,
+  ...buyerCommands,
   ...completionCommands,
   ...artifactCommands,
   ...specCommands,
+  ...lifecycleCommands,
   ...argonCommands,
 ]

@@ -1,6 +1,7 @@
 // The files that a command is pointed at.
 import { randomUUID } from 'node:crypto'
-import { createReadStream, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import { accessSync, constants, createReadStream, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import { dirname } from 'node:path'
 import { buffer } from 'node:stream/consumers'
 import { abort, ensure } from '../../spec/result.js'
 
@@ -53,6 +54,13 @@ export function writeWhole(path: string, content: string | Uint8Array, mode = 0o
       rmSync(temporary, { force: true })
     }
   })
+}
+
+/** Refuses early a path that `writeWhole` would refuse. */
+export function requireWritable(path: string): void {
+  const stats = onFile(path, () => statSync(path, { throwIfNoEntry: false }))
+  ensure(!stats?.isDirectory(), 'file_unusable', `${path} is a directory`)
+  onFile(path, () => accessSync(stats?.isFile() === false ? path : dirname(path), constants.W_OK))
 }
 
 /** Writes a file of secrets, and never over another. */

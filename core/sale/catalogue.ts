@@ -3,7 +3,7 @@ import { reservation } from '../../machines/reservation.js'
 import type { Admission } from '../../spec/artifacts/admission.js'
 import { MAX_SEARCH_PAGE } from '../../spec/limits/venue.js'
 import { usd } from '../../spec/market.js'
-import type { Description, Search, SearchPage } from '../../spec/messages/catalogue.js'
+import { type Description, IdPrefix, type Search, type SearchPage } from '../../spec/messages/catalogue.js'
 import type { ProofBundle } from '../../spec/proof.js'
 import { abort, ensure, isRefused } from '../../spec/result.js'
 import type { Transaction } from '../../store/engine/transaction.js'
@@ -110,7 +110,9 @@ export async function currentAdmission(scope: Scope, findingId: string): Promise
 }
 
 /** The one finding whose id starts so. */
-export async function resolveFinding(tx: Transaction, prefix: string): Promise<string> {
+export async function resolveFinding(tx: Transaction, typed: string): Promise<string> {
+  const prefix = typed.trim().toLowerCase()
+  ensure(IdPrefix.is(prefix), 'malformed', `a finding's id is ${IdPrefix.name}`)
   const [first, second] = await tx
     .kysely<Database>()
     .selectFrom('findings')

@@ -41,7 +41,7 @@ export function observe(stored: Floor | undefined, observation: Observation): Ob
     root_hash: proof.root_hash,
     trusted_time: now,
   } as const
-  const floor = stored ?? { ...seen, retracted: [] }
+  const floor: Floor = stored ?? { ...seen, retracted: [] }
   const trusted = decide(() => checkOperator(floor.authorization, authorization))
   if (isRefused(trusted)) return { floor, verdict: trusted }
 

@@ -1,9 +1,12 @@
 // The gate through which the venue's Argon policy sees an admission or a purchase before it commits.
 import { canonical } from '../../spec/canonical.js'
+import { closed, list, type TypeOf } from '../../spec/codec.js'
 import { must } from '../../spec/result.js'
+import { Str } from '../../spec/scalars.js'
 import type { Settings } from '../../spec/settings.js'
 import type { Transaction } from '../../store/engine/transaction.js'
 import { isClosed } from '../../store/venue/bonds.js'
+import { stored } from '../../store/venue/documents.js'
 import { type Database, principals, worklist } from '../../store/venue/tables/index.js'
 import type { Policy, VenueFacts } from '../argon/policy.js'
 import type { Scope } from './venue.js'
@@ -50,6 +53,28 @@ export async function gate(
       reported_at: now,
     })
 }
+
+const Report = closed({
+  write: Str,
+  check: Str,
+  code: Str,
+  severity: Str,
+  verdict: Str,
+  tuple: list(Str),
+  message: Str,
+})
+
+export type Reported = TypeOf<typeof Report> & { subject: string; reportedAt: number }
+
+/** The operator's worklist, oldest first. */
+export const reportsOf = async (tx: Transaction): Promise<Reported[]> =>
+  (await tx.all(worklist))
+    .map(({ subject, report, reported_at }) => ({
+      subject,
+      reportedAt: reported_at,
+      ...stored(Report, report, 'a report'),
+    }))
+    .sort((a, b) => a.reportedAt - b.reportedAt)
 
 const principalsIn = (role: string) => async (tx: Transaction) =>
   (await tx.all(principals, { role })).map(({ principal_id }) => ({ id: principal_id }))

@@ -78,6 +78,11 @@ export class Venue {
     return this.scopeOf(scope.tx)
   }
 
+  /** As the latest transaction saw them. */
+  get settings(): Settings {
+    return this.configuration?.settings ?? DEFAULT_SETTINGS
+  }
+
   close(): Promise<void> {
     return this.store.close()
   }

@@ -19,6 +19,11 @@ export const saleRefusals = {
   }),
   ...stage('operator', {
     bad_setting: [400, 'A setting has a usable value.', 'Run `operator configure` to see each setting.'],
+    cannot_listen: [
+      400,
+      "The listen address is free, and is this host's.",
+      'Stop what uses it, or choose another.',
+    ],
     key_revoked: [422, 'No key that is relied on is revoked.', 'List the finding again under live keys.'],
     job_pending: [503, 'A replay ends in time.', 'Repeat the request; it resumes the same replay.'],
     job_exhausted: [500, 'A worker lives to the end of a replay.', 'Ask the operator to check the workers.'],

@@ -45,10 +45,15 @@ export const guardedTables = (format: Format): Guarded[] => [
 export const formatTriggers = (dialect: Dialect, format: Format): Trigger[] =>
   guardedTables(format).flatMap((guarded) => triggersOf(dialect, guarded))
 
-/** The DDL of a new store. */
-export const formatStatements = (dialect: Dialect, format: Format, from = 0): string[] => [
+/** The migrations that a store of version `from` has not had. */
+export const tableDefinitions = (dialect: Dialect, format: Format, from = 0): string[] => [
   ...(from === 0 ? [fence, transitions].flatMap((each) => tableStatements(dialect, each)) : []),
   ...format.migrations.slice(from).flatMap((migration) => migration(dialect)),
+]
+
+/** The DDL of a new store. */
+export const formatStatements = (dialect: Dialect, format: Format, from = 0): string[] => [
+  ...tableDefinitions(dialect, format, from),
   ...formatTriggers(dialect, format).flatMap((trigger) => triggerStatements(dialect, trigger)),
 ]
 

@@ -3,6 +3,7 @@ import { CompiledQuery, type Kysely } from 'kysely'
 import { MAX_GROUP_COMMIT, MAX_QUEUED_WRITES } from '../../spec/limits/venue.js'
 import { attempt, ensure, isRefused, must, refuse, type Result } from '../../spec/result.js'
 import { type AnyTables, type Backend, connect, errorCode } from './backend.js'
+import { copySnapshot } from './copy.js'
 import { faultyTriggers, type fence, type Format, storedVersion, upgrade } from './format.js'
 import type { Dialect, RowOf } from './table.js'
 import { Transaction } from './transaction.js'
@@ -100,6 +101,11 @@ export class Store {
 
   faultyTriggers(): Promise<Result<string[]>> {
     return this.read((tx) => faultyTriggers(tx, this.backend, this.options.format))
+  }
+
+  /** Writes one snapshot to a new SQLite file, while others go on writing. */
+  copyTo(path: string): Promise<Result<void>> {
+    return this.read((tx) => copySnapshot(tx, this.options.format, path))
   }
 
   /** Runs one statement outside any transaction and any fence, as another SQL client would. */

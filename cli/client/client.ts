@@ -1,0 +1,125 @@
+// What anyone can do at a venue. Every method throws `Refused`, which carries the venue's own refusal.
+import { randomBytes } from 'node:crypto'
+import type { VerifiedStatus } from '../../core/status/proof.js'
+import { verifyBundle } from '../../core/verify/bundle.js'
+import { checkStatusAnswer, currentFeed, type FloorStore, memoryFloor } from '../../core/verify/status.js'
+import { type Market, pinnedFeed } from '../../spec/market.js'
+import {
+  type Account,
+  type Description,
+  IdPrefix,
+  type Search,
+  type SearchPage,
+  type StatusProof,
+} from '../../spec/messages/catalogue.js'
+import type { ChallengeStatus } from '../../spec/messages/dispute.js'
+import type { Credential } from '../../spec/profiles.js'
+import type { ProofBundle } from '../../spec/proof.js'
+import { attempt, ensure, isRefused, must } from '../../spec/result.js'
+import { Hash } from '../../spec/scalars.js'
+import { unixNow } from '../host/clock.js'
+import { Connection, type ConnectionOptions } from './connection.js'
+
+export interface ClientOptions extends Partial<ConnectionOptions> {
+  /** Unix seconds. */
+  readonly clock?: () => number
+  /** By default the floor lasts as long as the client. */
+  readonly floors?: FloorStore
+  /** Hears what a replay is doing. */
+  readonly progress?: (message: string) => void
+}
+
+export interface CheckedStatus extends Pick<VerifiedStatus, 'status'> {
+  readonly answer: StatusProof
+}
+
+const PROGRESS_MILLIS = 400
+
+export const freshId = (): string => randomBytes(32).toString('hex')
+
+/** The whole id of the one finding that starts so. */
+export async function resolveId(connection: Connection, typed: string): Promise<string> {
+  const id = typed.trim().toLowerCase()
+  ensure(IdPrefix.is(id), 'malformed', `a finding's id is ${IdPrefix.name}`)
+  return Hash.is(id) ? id : (await connection.call('describe', { id }, undefined)).findingId
+}
+
+export class Client {
+  readonly connection: Connection
+  readonly market: Market
+  protected readonly clock: () => number
+  private readonly floors: FloorStore
+
+  constructor(
+    credential: Credential,
+    private readonly options: ClientOptions = {},
+  ) {
+    const {
+      endpoint = credential.endpoint,
+      token = 'bearerToken' in credential ? credential.bearerToken : undefined,
+    } = options
+    this.connection = new Connection({ endpoint, token, retries: options.retries })
+    this.market = credential.market
+    this.clock = options.clock ?? unixNow
+    this.floors = options.floors ?? memoryFloor()
+  }
+
+  search(wanted: Search): Promise<SearchPage> {
+    return this.connection.call('searchMany', undefined, wanted)
+  }
+
+  describe(id: string): Promise<Description> {
+    return this.connection.call('describe', { id }, undefined)
+  }
+
+  account(): Promise<Account> {
+    return this.connection.call('account', undefined, undefined)
+  }
+
+  challengeStatus(id: string, challengeId: string): Promise<ChallengeStatus> {
+    return this.connection.call('challengeStatus', { id, challengeId }, undefined)
+  }
+
+  /** A listing's proof, verified against the pins as of now. */
+  async verifiedProof(id: string): Promise<ProofBundle> {
+    const proof = await this.connection.call('proof', { id }, undefined)
+    ensure(proof.bundle.finding.finding_id === id, 'proof_invalid', 'the proof is of another finding')
+    must(verifyBundle(proof, this.market, this.clock()))
+    return proof
+  }
+
+  /** A fresh status proof, verified against the pins and the rollback floor. */
+  async status(id: string): Promise<CheckedStatus> {
+    const check = async (authorization = pinnedFeed(this.market)): Promise<CheckedStatus> => {
+      const answer = await this.connection.call('statusProof', { feed: authorization.feed_id, id }, undefined)
+      const query = {
+        authorization,
+        findingId: id,
+        now: this.clock(),
+        maxEpochAgeSecs: this.market.statusMaxEpochAgeSecs,
+      }
+      return { status: (await checkStatusAnswer(answer, query, this.floors)).status, answer }
+    }
+    const first = await attempt(check)
+    // The feed's key may have been rotated, or another check may have raised the floor while this one was under way.
+    if (!isRefused(first) || !['wrong_signer', 'status_rollback'].includes(first.left.code))
+      return must(first)
+    return check(currentFeed(this.market, await this.connection.call('keys', undefined, undefined)))
+  }
+
+  /** Reports the progress of a request's replay while it is awaited. */
+  protected async following<A>(requestId: string, answer: Promise<A>): Promise<A> {
+    const { progress } = this.options
+    if (!progress) return answer
+    let isWaiting = true
+    const ask = async (): Promise<void> => {
+      const job = await attempt(() => this.connection.call('progress', { requestId }, undefined))
+      if (isWaiting && !isRefused(job)) progress(job.right.progress || 'Waiting for a worker')
+    }
+    const timer = setInterval(() => void ask(), PROGRESS_MILLIS)
+    return answer.finally(() => {
+      isWaiting = false
+      clearInterval(timer)
+    })
+  }
+}

@@ -1,0 +1,64 @@
+// What a client keeps on disk: its credential and key, its rollback floor, and the lineage of what it bought.
+import { existsSync, mkdirSync, statSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { lock } from 'proper-lockfile'
+import { Floor } from '../../core/status/floor.js'
+import type { Provenance } from '../../core/verify/guard.js'
+import type { FloorStore } from '../../core/verify/status.js'
+import { canonical } from '../../spec/canonical.js'
+import { AnyJson } from '../../spec/codec.js'
+import { readLoose } from '../../spec/ingress.js'
+import { MAX_PROFILE_BYTES, MAX_PROOF_BYTES } from '../../spec/limits/venue.js'
+import { BuyerCredential, SellerCredential } from '../../spec/profiles.js'
+import { abort, attempt, ensure, isRefused, type Result } from '../../spec/result.js'
+import { Hash } from '../../spec/scalars.js'
+import { onFile, readBytes, writeWhole } from '../host/files.js'
+import { readEdited } from '../host/json.js'
+
+export const readBuyerCredential = (path: string): Promise<BuyerCredential> =>
+  readEdited(BuyerCredential, path)
+export const readSellerCredential = (path: string): Promise<SellerCredential> =>
+  readEdited(SellerCredential, path)
+
+export async function readSeed(path: string): Promise<string> {
+  const seed = (await readBytes(path, MAX_PROFILE_BYTES)).toString().trim().toLowerCase().replace(/^0x/, '')
+  ensure(Hash.is(seed), 'malformed', `${path} does not hold an Ed25519 seed of 64 hex digits, in UTF-8`)
+  return seed
+}
+
+/** The file is made on first use. A damaged one refuses, and is never taken for an empty one. */
+export const floorFile = (path: string): FloorStore => ({
+  async update(change) {
+    onFile(path, () => statSync(dirname(path)))
+    const retries = { retries: 200, minTimeout: 5, maxTimeout: 100 }
+    const release = await lock(path, { realpath: false, retries }).catch((error: unknown) =>
+      abort('file_unusable', `${path}: ${String(error)}`),
+    )
+    try {
+      const stored = existsSync(path) ? await readEdited(Floor, path, MAX_PROOF_BYTES) : undefined
+      writeWhole(path, canonical(change(stored)), 0o600)
+    } finally {
+      await release()
+    }
+  },
+})
+
+export function recordProvenance(directory: string, provenance: Provenance): void {
+  onFile(directory, () => mkdirSync(directory, { recursive: true, mode: 0o700 }))
+  writeWhole(join(directory, `${provenance.request.findingId}.json`), canonical(provenance), 0o600)
+}
+
+/** For `guardUse`: a refusal if the store cannot be read, and undefined if it has no entry. */
+export const readProvenance = (directory: string, findingId: string): Promise<Result<unknown>> =>
+  attempt(async () => {
+    ensure(
+      onFile(directory, () => statSync(directory)).isDirectory(),
+      'file_unusable',
+      `${directory} is not a directory`,
+    )
+    const path = join(directory, `${findingId}.json`)
+    if (!existsSync(path)) return undefined
+    const entry = readLoose(AnyJson, await readBytes(path, 2 * MAX_PROOF_BYTES), 2 * MAX_PROOF_BYTES, path)
+    // An entry that is not JSON is there, and is not what was written.
+    return isRefused(entry) ? null : entry.right
+  })

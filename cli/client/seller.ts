@@ -1,0 +1,171 @@
+// A seller: it sells a fix from a repository, or authors any other finding.
+import { existsSync } from 'node:fs'
+import { basename, resolve } from 'node:path'
+import { authorize } from '../../core/sale/authorization.js'
+import type { Signer } from '../../core/signing/ed25519.js'
+import { sealFinding } from '../../core/signing/envelope.js'
+import { type Finding, revealOf } from '../../spec/artifacts/finding.js'
+import { digestOf } from '../../spec/canonical.js'
+import { decode } from '../../spec/codec.js'
+import { retractionRequestId, submissionRequestId } from '../../spec/ids.js'
+import { BOND_REF } from '../../spec/market.js'
+import type { AppealResult } from '../../spec/messages/dispute.js'
+import * as message from '../../spec/messages/seller.js'
+import type { SellerCredential } from '../../spec/profiles.js'
+import { attempt, isRefused, must } from '../../spec/result.js'
+import { DEFAULT_MAX_SALES, DEFAULT_PRICE_UNITS } from '../../spec/settings.js'
+import { packSource, resolveRevision } from '../host/checkout.js'
+import { Client, type ClientOptions, freshId } from './client.js'
+
+interface Terms {
+  /** Minor units. */
+  readonly price?: number
+  readonly maxSales?: number
+  readonly refundOnRetraction?: boolean
+}
+
+export interface Fix extends Terms {
+  readonly repository: string
+  readonly base: string
+  readonly candidate: string
+  readonly tests: readonly string[]
+  readonly topic: string
+  readonly testPaths?: readonly string[]
+  readonly fixPaths?: readonly string[]
+  readonly includes?: readonly string[]
+  readonly dryRun?: boolean
+  /** Sends the source, rather than its path. It is sent anyway to a venue that has no root for this seller. */
+  readonly upload?: boolean
+}
+
+export interface Claim extends Terms {
+  readonly topic: string
+  readonly contextSha256: string
+  readonly outcome: 'null_result' | 'positive_result'
+  readonly guarantee: Exclude<Finding['guarantee_class'], 'deterministic_replay'>
+  readonly evidenceClass: Finding['evidence_class']
+  readonly payload: Uint8Array
+  readonly mediaType: string
+  readonly observations: message.Observations['observations']
+  readonly intentReceiptId?: string
+  readonly tier?: Finding['runtime_assurance_tier']
+  readonly delivery?: message.Draft['delivery']
+}
+
+/** Listings that can never sell again. The same fix is then listed afresh. */
+const ENDED = ['sold_out', 'not_for_sale', 'retracted', 'key_revoked']
+
+/** Branch names move, so the request names the commits that they stand for now. */
+export async function submissionOf(
+  fix: Fix,
+  more: { nonce?: string; uploadSha256?: string } = {},
+): Promise<message.FixSubmission> {
+  const path = resolve(fix.repository)
+  const commit = async (revision: string) =>
+    existsSync(path) ? must(await resolveRevision(path, revision)) : revision
+  const some = (paths: readonly string[] = []) => (paths.length > 0 ? paths : undefined)
+  const request = {
+    schema: 'chio.finding.verified-fix-submission.v1',
+    repository: more.uploadSha256 ? basename(path) : path,
+    baseRevision: await commit(fix.base),
+    candidateRevision: await commit(fix.candidate),
+    tests: fix.tests.map((command) => command.trim()),
+    topic: fix.topic.trim(),
+    priceUnits: fix.price ?? DEFAULT_PRICE_UNITS,
+    testPaths: some(fix.testPaths),
+    fixPaths: some(fix.fixPaths),
+    includes: some(fix.includes),
+    maxSales: fix.maxSales,
+    refundOnRetraction: fix.refundOnRetraction || undefined,
+    dryRun: fix.dryRun || undefined,
+    ...more,
+  }
+  return must(decode(message.FixSubmission, { ...request, requestId: submissionRequestId(request) }))
+}
+
+export class Seller extends Client {
+  constructor(
+    private readonly credential: SellerCredential,
+    options?: ClientOptions,
+  ) {
+    super(credential, options)
+  }
+
+  /** Answers once the fix is replayed and listed. Selling it again gives the same listing, while that lasts. */
+  async sell(fix: Fix): Promise<message.SubmissionResult | message.DryRunResult> {
+    const uploadSha256 = fix.upload ? await this.upload(fix) : undefined
+    for (let nonce = fix.dryRun ? freshId() : undefined; ;) {
+      const submission = await submissionOf(fix, { nonce, uploadSha256 })
+      const sold = await attempt(() =>
+        this.following(submission.requestId, this.connection.call('submitFix', undefined, submission)),
+      )
+      if (isRefused(sold) && sold.left.code === 'upload_required' && !fix.upload)
+        return this.sell({ ...fix, upload: true })
+      const result = must(sold)
+      if ('dryRun' in result || !ENDED.includes((await this.describe(result.findingId)).sale)) return result
+      nonce = result.findingId
+    }
+  }
+
+  /** Has the venue log the evidence, and signs the finding and the leave to sell it as `issuer`. */
+  async author(claim: Claim, issuer: Signer): Promise<message.Draft> {
+    const { topic, contextSha256, delivery = 'venue' } = claim
+    const reveal = revealOf(claim.mediaType, claim.payload)
+    const logged = await this.connection.call('attest', undefined, { observations: claim.observations })
+    const finding = sealFinding(
+      {
+        descriptor: { topic, context_sha256: contextSha256, outcome_class: claim.outcome },
+        guarantee_class: claim.guarantee,
+        evidence_class: claim.evidenceClass,
+        payload_sha256: digestOf(reveal),
+        payload_media_type: claim.mediaType,
+        evidence_receipt_ids: logged.receiptIds,
+        evidence_checkpoint_ref: logged.checkpointRef,
+        evidence_cost: logged.cost,
+        intent_commitment_receipt_id: claim.intentReceiptId,
+        runtime_assurance_tier: claim.tier,
+        bond_ref: BOND_REF,
+        status_feed_ref: this.market.statusFeedOperator.feedId,
+        issued_at: logged.issuedAt,
+        expires_at: logged.expiresAt,
+      },
+      issuer,
+    )
+    const seller = { public_key: logged.sellerKey, payout_destination: this.credential.payoutDestination }
+    const draft = {
+      schema: 'chio.finding.draft.v1',
+      finding,
+      authorization: authorize(finding, seller, issuer),
+      seller: this.credential.principalId,
+      priceUnits: claim.price ?? DEFAULT_PRICE_UNITS,
+      maxSales: claim.maxSales ?? DEFAULT_MAX_SALES,
+      refundOnRetraction: claim.refundOnRetraction ?? false,
+      delivery,
+      reveal: delivery === 'venue' ? reveal : undefined,
+    }
+    return must(decode(message.Draft, draft, 'the draft'))
+  }
+
+  admit(draft: message.Draft): Promise<message.AdmissionResult> {
+    return this.connection.call('admit', undefined, draft)
+  }
+
+  retract(findingId: string): Promise<message.RetractionResult> {
+    const schema = 'chio.finding.voluntary-retraction-request.v1'
+    return this.connection.call('retract', undefined, {
+      schema,
+      requestId: retractionRequestId(findingId),
+      findingId,
+    })
+  }
+
+  appeal(id: string, reason: string): Promise<AppealResult> {
+    return this.connection.call('appeal', { id }, { reason })
+  }
+
+  private async upload(fix: Fix): Promise<string> {
+    const { baseRevision, candidateRevision } = await submissionOf(fix)
+    const bundle = must(await packSource(fix.repository, baseRevision, candidateRevision, fix.includes ?? []))
+    return (await this.connection.call('upload', undefined, bundle)).uploadSha256
+  }
+}

@@ -1,0 +1,93 @@
+import { type Command, command, optional, string, toggle, whole } from '../declare.js'
+import { anyCredential, credential, findingId } from '../flags.js'
+
+const CLIENT = '--credential market/buyer-client.json'
+const pins = string('FILE', 'any profile or client file of the venue, for its pins')
+
+export const search = command({
+  path: 'finding search',
+  summary: 'Find findings by topic, by context, or by the commit that a repository is at',
+  example: `${CLIENT} --repository .`,
+  flags: {
+    credential: anyCredential,
+    topicPrefix: optional(string('TEXT', 'the start of a topic')),
+    contextSha256: optional(string('DIGEST', 'an exact context')),
+    repository: optional(string('DIR', 'find fixes for this checkout and its ancestors, nearest first')),
+    base: optional(string('REV', 'the revision of --repository; HEAD if not given')),
+    after: optional(string('CURSOR', "the last page's next_cursor")),
+    limit: optional(whole('N', 'results on a page; 50 if not given', 0)),
+  },
+  load: async () => (await import('./search.js')).search,
+})
+
+export const show = command({
+  path: 'finding show',
+  summary: "Show a finding's claim, tests, price, backing and status",
+  example: `${CLIENT} --id 889174058e27`,
+  flags: { credential: anyCredential, id: findingId },
+  load: async () => (await import('./show.js')).show,
+})
+
+export const account = command({
+  path: 'finding account',
+  summary: 'Show your balance, listings, purchases, and disputes with their deadlines',
+  example: CLIENT,
+  flags: { credential },
+  load: async () => (await import('./show.js')).account,
+})
+
+export const verify = command({
+  path: 'finding verify',
+  summary: "Judge a finding's evidence, facet by facet",
+  example: '--file finding.json --trust-roots market/client-profile.json --evidence proof.json',
+  flags: {
+    credential: anyCredential,
+    file: optional(string('FILE', 'the signed finding; with it, nothing is fetched')),
+    id: optional(findingId),
+    integrityOnly: toggle('check only the id and the signature'),
+    trustRoots: optional(pins),
+    evidence: optional(string('FILE', "the listing's proof bundle")),
+    recipe: optional(string('FILE', "a recipe, in place of the bundle's")),
+    statusRollbackFloor: optional(string('FILE', 'the rollback floor; with --id, a status proof is fetched')),
+  },
+  load: async () => (await import('./verify.js')).verify,
+})
+
+export const verifyBundle = command({
+  path: 'finding verify-bundle',
+  summary: "Verify a listing's proof offline, and a purchase of it",
+  example: '--profile market/buyer-client.json --input proof.json',
+  flags: {
+    profile: pins,
+    input: string('FILE', 'the proof bundle, or - for standard input'),
+    purchaseRequest: optional(string('FILE', 'a purchase request')),
+    purchaseResult: optional(string('FILE', "that request's result")),
+  },
+  load: async () => (await import('./bundle.js')).verifyProof,
+})
+
+export const verifyAudit = command({
+  path: 'finding verify-audit',
+  summary: "Verify an audit round's draw, attempts and misses offline",
+  example: '--profile market/client-profile.json --input market/reports/audit-0.json',
+  flags: { profile: pins, input: string('FILE', 'the audit bundle, or - for standard input') },
+  load: async () => (await import('./audit.js')).verifyRound,
+})
+
+export const status = command({
+  path: 'finding status',
+  summary: 'Prove a finding live or retracted, never below the rollback floor',
+  example: `${CLIENT} --id 889174058e27`,
+  flags: {
+    credential: anyCredential,
+    id: findingId,
+    feed: optional(string('ID', 'the status feed; this and the next four replace a credential')),
+    operatorAuthorization: optional(string('FILE', "the pin of the feed's operator")),
+    serviceBond: optional(string('FILE', "the feed's service bond")),
+    rollbackFloor: optional(string('FILE', 'the rollback floor, which is made on first use')),
+    maxEpochAgeSecs: optional(whole('SECS', 'the oldest epoch to accept')),
+  },
+  load: async () => (await import('./status.js')).status,
+})
+
+export const browseCommands: Command[] = [search, show, account, status, verify, verifyBundle, verifyAudit]

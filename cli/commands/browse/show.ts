@@ -1,0 +1,87 @@
+import { resolveId } from '../../client/client.js'
+import { columns, duration, labelled, money, short, time } from '../../output.js'
+import { connect } from '../connect.js'
+import type { HandlerOf } from '../declare.js'
+import { disputesText } from './disputes.js'
+import type * as declared from './index.js'
+
+const listed = (items: readonly string[] | undefined): string | undefined => items?.join(', ') || undefined
+
+export const show: HandlerOf<typeof declared.show> = async (flags, context) => {
+  const connection = await connect(flags.credential, context)
+  const json = await connection.call('describe', { id: await resolveId(connection, flags.id) }, undefined)
+  const { finding, listing, fix } = json
+  const tests = fix?.commands.map(
+    (command, index, all) => [all.length > 1 ? `test ${index + 1}` : 'test', command] as const,
+  )
+  const text = labelled({
+    finding_id: json.findingId,
+    topic: finding.descriptor.topic,
+    claim: `${finding.descriptor.outcome_class}; guarantee ${finding.guarantee_class}; evidence ${finding.evidence_class}`,
+    status: json.status,
+    sale: json.sale,
+    expires: time(finding.expires_at),
+    ...(listing && {
+      seller: listing.seller,
+      price: money(listing.price.units),
+      sold: `${listing.sold} of ${listing.maxSales}`,
+      collateral: money(listing.collateral.units),
+      challenge_window: duration(listing.challengeWindowSecs),
+      refund: listing.refundOnRetraction ? 'on voluntary retraction' : 'none',
+      delivered_by: listing.delivery,
+    }),
+    base: fix?.baseRevision,
+    ...Object.fromEntries(tests ?? []),
+    changed_tests: fix ? (listed(fix.changedTestFiles) ?? 'none') : undefined,
+    exempted: fix ? (listed(fix.fixPaths) ?? 'none') : undefined,
+    test_paths: listed(fix?.testPaths),
+    includes: listed(fix?.includes),
+    sandbox: fix?.sandbox,
+  })
+  return { json, text }
+}
+
+export const account: HandlerOf<typeof declared.account> = async ({ credential }, context) => {
+  const json = await (await connect(credential, context)).call('account', undefined, undefined)
+  const table = (header: string[], rows: Parameters<typeof columns>[1]): string =>
+    rows.length > 0 ? columns(header, rows) : ''
+  const sections = [
+    labelled({
+      principal: json.principalId,
+      role: json.role,
+      balance: money(json.balance.units),
+      spendable: money(json.spendable.units),
+    }),
+    table(
+      ['LISTING', 'TOPIC', 'SALE', 'PRICE', 'SOLD', 'COLLATERAL'],
+      json.listings.map((each) => [
+        short(each.findingId),
+        each.topic,
+        each.sale,
+        money(each.price.units),
+        each.sold,
+        money(each.collateral.units),
+      ]),
+    ),
+    table(
+      ['PURCHASE_OF', 'REQUEST', 'STATE', 'PRICE', 'CHALLENGE_BY'],
+      json.purchases.map((each) => [
+        short(each.findingId),
+        short(each.requestId),
+        each.state,
+        money(each.price.units),
+        each.filingDeadline && time(each.filingDeadline),
+      ]),
+    ),
+    table(
+      ['POOL', 'REMAINING', 'EXPIRES'],
+      json.pools.map(({ allocation: { body }, remaining }) => [
+        body.pool_id,
+        money(remaining.units),
+        time(body.expires_at),
+      ]),
+    ),
+    disputesText(json.disputes),
+  ]
+  return { json, text: sections.filter(Boolean).join('\n\n') }
+}

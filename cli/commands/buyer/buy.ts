@@ -1,0 +1,132 @@
+import { bidCeiling, BidCeilingInput } from '../../../core/sale/bid-ceiling.js'
+import { usableContent } from '../../../core/sale/content.js'
+import { decode } from '../../../spec/codec.js'
+import { MAX_BID_CEILING_BYTES } from '../../../spec/limits/artifacts.js'
+import {
+  type Output as Delivered,
+  PurchaseRequest,
+  type PurchaseResult,
+} from '../../../spec/messages/purchase.js'
+import { ensure, must } from '../../../spec/result.js'
+import { Hash } from '../../../spec/scalars.js'
+import { purchaseRequest } from '../../client/buyer.js'
+import { resolveId } from '../../client/client.js'
+import { recordProvenance } from '../../client/files.js'
+import { patchApplies, resolveRevision } from '../../host/checkout.js'
+import { requireWritable, writeWhole } from '../../host/files.js'
+import { readEdited } from '../../host/json.js'
+import { labelled, money } from '../../output.js'
+import { connect, provenanceDirectory } from '../connect.js'
+import type { HandlerOf, Values } from '../declare.js'
+import type * as declared from './index.js'
+import { openBuyer } from './open.js'
+
+type Flags = Values<typeof declared.buy.flags>
+type Destination = Pick<Flags, 'patch' | 'repository'>
+
+export const buy: HandlerOf<typeof declared.buy> = async (flags, context) => {
+  const { credential, deadlineSecs, pool: poolId } = flags
+  ensure(!flags.maxPrice !== !flags.estimate, 'usage', 'give exactly one of --max-price and --estimate')
+  const buyer = credential === undefined ? undefined : await openBuyer(credential, context, flags.key)
+  const connection = buyer?.connection ?? (await connect(undefined, context))
+  await checkDestination(flags)
+  const findingId = await resolveId(connection, flags.id)
+  const order = { findingId, deadlineSecs, poolId, ...(await ceilingOf(flags)) }
+  const request = must(decode(PurchaseRequest, purchaseRequest(order, flags.payer)))
+  if (!buyer || credential === undefined)
+    return shown(await connection.call('purchase', { id: findingId }, request), flags)
+
+  const provenance = await buyer.buy(order)
+  if (provenance.result.verdict === 'allow') recordProvenance(provenanceDirectory(credential), provenance)
+  return shown(provenance.result, flags)
+}
+
+async function ceilingOf({ maxPrice = 0, estimate, currency }: Flags) {
+  if (estimate === undefined) return { maxPrice, currency }
+  const input = await readEdited(BidCeilingInput, estimate, MAX_BID_CEILING_BYTES)
+  const ceiling = Math.min(Number(must(bidCeiling(input))), Number.MAX_SAFE_INTEGER)
+  ensure(ceiling > 0, 'bid_too_low', 'the estimate gives a ceiling of 0')
+  return { maxPrice: ceiling, currency: input.policy.currency }
+}
+
+/** Before anything is paid or any quota is used. */
+async function checkDestination({ patch, repository }: Destination): Promise<void> {
+  if (patch !== undefined) requireWritable(patch)
+  if (repository !== undefined) must(await resolveRevision(repository, 'HEAD'))
+}
+
+async function deliver(output: Delivered, { patch, repository }: Destination) {
+  const { bytes, fix } = usableContent(output)
+  if (patch !== undefined) writeWhole(patch, bytes)
+  const applies =
+    fix && repository !== undefined ? must(await patchApplies(repository, fix.patch)) : undefined
+  return {
+    json: { patch, patchApplies: applies },
+    labels: {
+      media_type: output.mediaType,
+      base_revision: fix?.baseRevision,
+      patch,
+      patch_applies: applies === undefined ? undefined : applies ? 'yes' : 'no',
+      payload_b64: patch === undefined ? output.payloadB64 : undefined,
+    },
+  }
+}
+
+async function shown(result: PurchaseResult, destination: Destination) {
+  const delivered = result.verdict === 'allow' ? await deliver(result.output, destination) : undefined
+  const { decision } = result.deliveryReceipt
+  const text = labelled({
+    request_id: result.requestId,
+    finding_id: result.findingId,
+    payer: result.payer,
+    payer_key: result.payerKey,
+    verdict: result.verdict,
+    settlement: result.settlement,
+    reservation_id: result.reservationId,
+    purchase_intent: result.purchaseIntentId,
+    delivery_receipt: result.deliveryReceipt.id,
+    accepted_price: money(result.acceptedPrice.units),
+    realized_spend: money(result.realizedSpend.units),
+    ...(result.verdict === 'allow'
+      ? { purchase_key: result.purchaseRecord.body.purchase_key }
+      : { failed_delivery: result.failedDelivery.body.failed_delivery_id }),
+    ...delivered?.labels,
+  })
+  const notes =
+    'reason' in decision
+      ? `The delivery was denied (${decision.reason}), and nothing was charged.`
+      : undefined
+  return { json: { ...result, ...delivered?.json }, text, notes }
+}
+
+export const recover: HandlerOf<typeof declared.recover> = async (flags, context) => {
+  const buyer = await openBuyer(flags.credential, context)
+  await checkDestination(flags)
+  const recovery = await buyer.recover(await resolveId(buyer.connection, flags.finding))
+  const { json, labels } = await deliver(recovery.output, flags)
+  const { findingId, receipt, remaining } = recovery
+  return {
+    json: { ...recovery, ...json },
+    text: labelled({ finding_id: findingId, receipt: receipt.id, recoveries_left: remaining, ...labels }),
+  }
+}
+
+export const lookUp: HandlerOf<typeof declared.purchase> = async ({ credential, request }, context) => {
+  const buyer = await openBuyer(credential, context)
+  const ids = Hash.is(request)
+    ? [request]
+    : (await buyer.account()).purchases.map(({ requestId }) => requestId)
+  const [id, rival] = ids.filter((each) => each.startsWith(request))
+  ensure(id, 'not_found', `no request of yours starts with ${request}`)
+  ensure(!rival, 'ambiguous_id', `more than one request starts with ${request}`)
+  const json = await buyer.lookUp(id)
+  return {
+    json,
+    text: labelled({
+      request_id: id,
+      finding_id: json.findingId,
+      state: json.state,
+      price: money(json.quote.ask.body.quotedPrice.units),
+    }),
+  }
+}

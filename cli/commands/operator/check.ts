@@ -1,0 +1,19 @@
+import { checkVenue } from '../../../core/check.js'
+import { must } from '../../../spec/result.js'
+import { short } from '../../output.js'
+import { withSite } from '../../venue/site.js'
+import type { HandlerOf, Output } from '../declare.js'
+import type * as declared from './index.js'
+
+export const check: HandlerOf<typeof declared.check> = ({ profile }) =>
+  withSite(
+    profile,
+    async ({ venue }): Promise<Output> => {
+      const json = must(await checkVenue(venue.store))
+      const { laws, transfers, steps } = json.checked
+      const broken = json.violations.map(({ law, message }) => `${law}: ${short(message)}`)
+      const summary = `${json.ok ? 'ok' : `${broken.length} violations`}: ${laws} laws over ${transfers} transfers and ${steps} steps`
+      return { json, text: [...broken, summary].join('\n'), failed: !json.ok }
+    },
+    { unverified: true },
+  )

@@ -1,0 +1,56 @@
+import { decideAppeal } from '../../../core/dispute/appeal.js'
+import { reconcileHead } from '../../../core/dispute/head.js'
+import { allDisputes } from '../../../core/dispute/progress.js'
+import { repairFilings } from '../../../core/dispute/repair.js'
+import { resolveFinding } from '../../../core/sale/catalogue.js'
+import { Challenge } from '../../../spec/artifacts/challenge.js'
+import { MAX_CHALLENGE_BYTES } from '../../../spec/limits/artifacts.js'
+import { ensure } from '../../../spec/result.js'
+import { readEdited } from '../../host/json.js'
+import { labelled } from '../../output.js'
+import { withSite } from '../../venue/site.js'
+import { disputesText } from '../browse/disputes.js'
+import type { HandlerOf } from '../declare.js'
+import type * as declared from './index.js'
+
+export const list: HandlerOf<typeof declared.listDisputes> = ({ profile }) =>
+  withSite(profile, async ({ venue }) => {
+    const disputes = await venue.read(({ tx }) => allDisputes(tx))
+    return { json: { disputes }, text: disputesText(disputes) || 'No finding has been challenged.' }
+  })
+
+export const decide: HandlerOf<typeof declared.decideAppeal> = ({ profile, finding, grant, deny }) => {
+  ensure(grant !== deny, 'usage', 'give exactly one of --grant and --deny')
+  return withSite(profile, async ({ venue }) => {
+    const json = await venue.write(async (scope) =>
+      decideAppeal(scope, await resolveFinding(scope.tx, finding), grant ? 'granted' : 'denied'),
+    )
+    return { json, text: labelled({ finding_id: json.findingId, appeal: json.decision, write: json.write }) }
+  })
+}
+
+export const reconcile: HandlerOf<typeof declared.reconcile> = ({ profile, finding }) =>
+  withSite(profile, async ({ venue }) => {
+    const ids = await venue.read(async ({ tx }) =>
+      finding === undefined
+        ? (await allDisputes(tx))
+            .filter(({ liability }) => liability?.quarantined)
+            .map(({ findingId }) => findingId)
+        : [await resolveFinding(tx, finding)],
+    )
+    const reconciled = []
+    for (const findingId of ids) reconciled.push({ findingId, ...(await reconcileHead(venue, findingId)) })
+    const lines = reconciled.map(({ findingId, write }) =>
+      labelled({ finding_id: findingId, quarantine: 'reconciled', write }),
+    )
+    return { json: { reconciled }, text: lines.join('\n\n') || 'No head is quarantined.' }
+  })
+
+export const repair: HandlerOf<typeof declared.repair> = async ({ profile, filing }) => {
+  const filings: Challenge[] = []
+  for (const path of filing) filings.push(await readEdited(Challenge.envelope, path, MAX_CHALLENGE_BYTES))
+  return withSite(profile, async ({ venue }) => {
+    const json = await venue.write(({ tx }) => repairFilings(tx, filings))
+    return { json, text: labelled({ inserted: json.inserted, existing_same: json.existingSame }) }
+  })
+}

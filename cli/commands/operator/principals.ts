@@ -1,0 +1,173 @@
+import { randomUUID } from 'node:crypto'
+import { rmSync } from 'node:fs'
+import * as principals from '../../../core/operator/principals.js'
+import { createPool } from '../../../core/sale/pools.js'
+import { marketOf } from '../../../core/venue/market.js'
+import { canonical } from '../../../spec/canonical.js'
+import { Key } from '../../../spec/key.js'
+import { CURRENCY } from '../../../spec/market.js'
+import { attempt, ensure, isRefused, must } from '../../../spec/result.js'
+import { Destination, line, PrincipalId } from '../../../spec/scalars.js'
+import { Window } from '../../../spec/settings.js'
+import { balanceOf } from '../../../store/venue/ledger.js'
+import { accounts, principals as table } from '../../../store/venue/tables/index.js'
+import { writeSecret } from '../../host/files.js'
+import { columns, labelled, money, short, time } from '../../output.js'
+import { providerUrl } from '../../venue/address.js'
+import { credentialOf } from '../../venue/credentials.js'
+import { existingDirectory, seconds } from '../../venue/settings.js'
+import { withSite } from '../../venue/site.js'
+import type { HandlerOf, Output } from '../declare.js'
+import { typed } from '../typed.js'
+import type * as declared from './index.js'
+
+const reachOf = (flags: { repositoryRoot?: string; providerUrl?: string; publicKey?: string }) => ({
+  repositoryRoot: flags.repositoryRoot && existingDirectory(flags.repositoryRoot),
+  providerUrl: flags.providerUrl && providerUrl(flags.providerUrl),
+  publicKey: typed(Key, '--public-key', flags.publicKey?.toLowerCase()),
+})
+
+const viewOf = (principal: principals.Principal) => ({
+  principalId: principal.principal_id,
+  role: principal.role,
+  state: principal.state,
+  publicKey: principal.public_key,
+  payoutDestination: principal.payout_destination,
+  repositoryRoot: principal.repository_root,
+  providerUrl: principal.provider_url,
+})
+
+function shown(principal: principals.Principal, credential?: string): Output {
+  const { principal_id, role, state, public_key, repository_root, provider_url } = principal
+  const reach = { repository_root: repository_root ?? undefined, provider_url: provider_url ?? undefined }
+  return {
+    json: { ...viewOf(principal), credential },
+    text: labelled({ principal: principal_id, role, state, public_key, ...reach, credential }),
+  }
+}
+
+export const add: HandlerOf<typeof declared.addPrincipal> = (flags) =>
+  withSite(flags.profile, async ({ venue, profile }) => {
+    const { role, output, remote } = flags
+    const reach = reachOf(flags)
+    const isOfSeller = remote || reach.repositoryRoot || reach.providerUrl
+    ensure(role === 'seller' || !isOfSeller, 'usage', 'only a seller has a repository root or a provider')
+    const enrolment = {
+      ...reach,
+      role,
+      id: typed(PrincipalId, '--id', flags.id),
+      payoutDestination: typed(Destination, '--payout', flags.payout?.toLowerCase()),
+      repositoryRoot:
+        reach.repositoryRoot ?? (role === 'seller' && !remote ? profile.sellerRepositoryRoot : undefined),
+    }
+    let isWritten = false
+    // The token is kept nowhere else, so its file is written before the commit.
+    const added = await attempt(() =>
+      venue.write(async (scope) => {
+        const enrolled = await principals.addPrincipal(venue, scope, enrolment)
+        writeSecret(output, canonical(credentialOf({ ...profile, market: marketOf(scope.keys) }, enrolled)))
+        isWritten = true
+        return enrolled.principal
+      }),
+    )
+    if (isWritten && isRefused(added) && added.left.code !== 'outcome_unknown') rmSync(output)
+    return shown(must(added), output)
+  })
+
+export const set: HandlerOf<typeof declared.setPrincipal> = (flags) =>
+  withSite(flags.profile, async ({ venue }) => {
+    const change = { ...reachOf(flags), assurance: flags.assurance }
+    return shown(await venue.write((scope) => principals.amendSeller(scope, flags.id, change)))
+  })
+
+export const revoke: HandlerOf<typeof declared.revokePrincipal> = ({ profile, id }) =>
+  withSite(profile, ({ venue }) =>
+    venue.write(async ({ tx }) => {
+      await principals.revokePrincipal(tx, id)
+      return shown(await tx.get(table, { principal_id: id }))
+    }),
+  )
+
+export const list: HandlerOf<typeof declared.listPrincipals> = ({ profile }) =>
+  withSite(profile, async ({ venue }) => {
+    const all = (await venue.read(({ tx }) => tx.all(table))).map(viewOf)
+    const rows = all.map((each) => [
+      each.principalId,
+      each.role,
+      each.state,
+      short(each.publicKey),
+      each.repositoryRoot,
+      each.providerUrl,
+    ])
+    return {
+      json: { principals: all },
+      text: columns(['PRINCIPAL', 'ROLE', 'STATE', 'KEY', 'ROOT', 'PROVIDER'], rows),
+    }
+  })
+
+const paying =
+  (pay: typeof principals.deposit): HandlerOf<typeof declared.deposit> =>
+  ({ profile, principal, units, reference }) =>
+    withSite(profile, ({ venue }) =>
+      venue.write(async ({ tx }) => {
+        const write = await pay(
+          tx,
+          principal,
+          units,
+          typed(line(128), '--reference', reference) ?? randomUUID(),
+        )
+        const balance = await balanceOf(tx, principal)
+        return {
+          json: { principal, units, balance, write },
+          text: labelled({ principal, amount: money(units), balance: money(balance), write }),
+        }
+      }),
+    )
+
+export const depositMoney = paying(principals.deposit)
+export const withdrawMoney = paying(principals.withdrawal)
+
+export const ledger: HandlerOf<typeof declared.ledger> = ({ profile }) =>
+  withSite(profile, async ({ venue }) => shownLedger(await venue.read(({ tx }) => tx.all(accounts))))
+
+export function shownLedger(all: readonly { account: string; units: number }[]): Output & { json: object } {
+  const held = all.filter(({ account, units }) => units !== 0 || !account.includes(':'))
+  const width = held.reduce((widest, { units }) => Math.max(widest, money(units).length), 0)
+  return {
+    json: { accounts: all.map(({ account, units }) => ({ account, currency: CURRENCY, units })) },
+    text: columns(
+      ['ACCOUNT', 'BALANCE'.padStart(width)],
+      held.map(({ account, units }) => [short(account), money(units).padStart(width)]),
+    ),
+  }
+}
+
+export const pool: HandlerOf<typeof declared.pool> = ({
+  profile,
+  id,
+  funder,
+  units,
+  buyer: buyers,
+  lifetime,
+}) =>
+  withSite(profile, async ({ venue }) => {
+    const terms = {
+      id: typed(PrincipalId, '--id', id),
+      funder,
+      units,
+      buyers,
+      lifetimeSecs: typed(Window, '--lifetime', seconds(lifetime)),
+    }
+    const allocation = await venue.write((scope) => createPool(scope, terms))
+    const { allocation_id, expires_at } = allocation.body
+    return {
+      json: allocation,
+      text: labelled({
+        pool: id,
+        allocation_id,
+        budget: money(units),
+        buyers: buyers.join(', '),
+        expires: time(expires_at),
+      }),
+    }
+  })

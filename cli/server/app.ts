@@ -1,0 +1,69 @@
+// What every chio server shares: bodies as bytes, bounded connections, and refusals as answers.
+import Fastify, { type FastifyInstance, type FastifyReply, type FastifyServerOptions } from 'fastify'
+import { canonical } from '../../spec/canonical.js'
+import { MAX_BODY_BYTES, MAX_CONNECTIONS, MAX_REQUEST_SECS } from '../../spec/limits/venue.js'
+import { catalogue } from '../../spec/refusals/index.js'
+import { errorBody, purchaseErrorBody } from '../../spec/refusals/wire.js'
+import { abort, type Refusal, Refused } from '../../spec/result.js'
+import { errorCode } from '../../store/engine/backend.js'
+import type { Address } from '../venue/address.js'
+
+export function createApp(options: FastifyServerOptions = {}): FastifyInstance {
+  const app = Fastify({
+    bodyLimit: MAX_BODY_BYTES,
+    requestTimeout: MAX_REQUEST_SECS * 1000,
+    http: { connectionsCheckingInterval: 1000, headersTimeout: MAX_REQUEST_SECS * 1000 },
+    forceCloseConnections: 'idle',
+    frameworkErrors: (error, _, reply) =>
+      void sendRefusal(reply, { code: 'malformed', cause: error.message }),
+    ...options,
+  })
+  app.server.maxConnections = MAX_CONNECTIONS
+  // Signed input is judged by its bytes, so nothing is parsed before the route says how.
+  app.removeAllContentTypeParsers()
+  app.addContentTypeParser('*', { parseAs: 'buffer' }, (_, body, done) => done(null, body))
+  app.setNotFoundHandler(({ method }) => abort('not_found', `no route answers that ${method}`))
+  app.setErrorHandler((error, request, reply) => {
+    const refusal = refusalIn(error, request.routeOptions.bodyLimit)
+    if (catalogue[refusal.code].status === 500) request.log.error(error)
+    return sendRefusal(reply, refusal)
+  })
+  return app
+}
+
+function refusalIn(error: unknown, bodyLimit: number): Refusal {
+  if (error instanceof Refused) return error.refusal
+  const code = errorCode(error)
+  if (code === 'FST_ERR_CTP_BODY_TOO_LARGE')
+    return { code: 'too_large', cause: `the body is over the limit of ${bodyLimit} bytes` }
+  if (code === 'FST_ERR_CTP_INVALID_MEDIA_TYPE')
+    return { code: 'wrong_media_type', cause: 'the Content-Type is not a media type' }
+  if (code.startsWith('FST_ERR_CTP') || code === 'ECONNRESET')
+    return { code: 'malformed', cause: 'the body did not arrive whole' }
+  return { code: 'venue_fault', cause: 'the request met a fault' }
+}
+
+export const sendJson = (reply: FastifyReply, value: unknown): FastifyReply =>
+  reply.type('application/json').send(canonical(value))
+
+function sendRefusal(reply: FastifyReply, refusal: Refusal): FastifyReply {
+  const { status, retry } = catalogue[refusal.code]
+  if (retry && !reply.hasHeader('retry-after')) reply.header('retry-after', 1)
+  if (status === 401) reply.header('www-authenticate', 'Bearer')
+  const isPurchase = reply.request.routeOptions.url?.endsWith('/purchase')
+  return sendJson(reply.code(status), (isPurchase ? purchaseErrorBody : errorBody)(refusal))
+}
+
+/** Gives the address that it listens on. */
+export const listen = (app: FastifyInstance, { host, port }: Address): Promise<string> =>
+  app
+    .listen({ host, port })
+    .catch((error: unknown) =>
+      abort('cannot_listen', `${host}:${port}: ${errorCode(error) || String(error)}`),
+    )
+
+/** Resolves at the first SIGINT or SIGTERM. A second one ends the process at once. */
+export const untilSignal = (): Promise<void> =>
+  new Promise((stop) => {
+    for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => stop())
+  })

@@ -1,0 +1,45 @@
+// Runs replays on this host, and waits for them.
+import { setTimeout as sleep } from 'node:timers/promises'
+import { type JobResult, resultOf } from '../../core/jobs/apply.js'
+import { runJob } from '../../core/jobs/worker.js'
+import type { Progress } from '../../core/replay/types.js'
+import type { Venue } from '../../core/venue/venue.js'
+import { JOB_LEASE_SECS } from '../../spec/limits/venue.js'
+import { attempt } from '../../spec/result.js'
+import { hasLeasableJob, heartbeat, lease } from '../../store/venue/jobs.js'
+import { hostSandbox } from '../host/sandbox.js'
+import type { Site } from './site.js'
+
+const POLL_MILLIS = 40
+
+/** Leases one job and runs it. False if there was none. */
+export async function workOnce(
+  { venue, directory }: Pick<Site, 'venue' | 'directory'>,
+  show?: Progress,
+): Promise<boolean> {
+  const job = (await venue.read(({ tx }) => hasLeasableJob(tx))) && (await venue.write(({ tx }) => lease(tx)))
+  if (!job) return false
+  let latest = ''
+  // A renewal that fails costs at worst the lease, and then another worker takes the job.
+  const renew = (): void => void attempt(() => venue.write(({ tx }) => heartbeat(tx, job, latest)))
+  const timer = setInterval(renew, (JOB_LEASE_SECS * 1000) / 5).unref()
+  const progress: Progress = (message) => {
+    latest = message
+    show?.(message)
+    renew()
+  }
+  await runJob(venue, job, { sandbox: hostSandbox(), hidden: [directory], progress }).finally(() =>
+    clearInterval(timer),
+  )
+  return true
+}
+
+/** A job's result. `between` runs while there is none, and may abort to stop the wait. */
+export async function awaitJob(venue: Venue, id: string, between: () => unknown): Promise<JobResult> {
+  for (;;) {
+    const result = await resultOf(venue, id)
+    if (result) return result
+    await between()
+    await sleep(POLL_MILLIS)
+  }
+}

@@ -1,0 +1,27 @@
+// How much a venue holds.
+import type { Transaction } from '../engine/transaction.js'
+import { type NoArgs, query } from './format.js'
+
+export type Totals = Record<'listings' | 'proofs' | 'purchases' | 'terminals' | 'captures', number>
+
+export async function totalsOf(tx: Transaction): Promise<Totals> {
+  const [row] = await totals(tx, {})
+  const [listings, proofs, purchases] = [row?.listings ?? 0, row?.proofs ?? 0, row?.purchases ?? 0]
+  return { listings, proofs, purchases, terminals: row?.terminals ?? 0, captures: row?.captures ?? 0 }
+}
+
+const totals = query((db, _: NoArgs) => {
+  const count = db.fn.countAll<number>().as('count')
+  return db.selectNoFrom([
+    db.selectFrom('admissions').select(count).as('listings'),
+    db
+      .selectFrom('admissions')
+      .innerJoin('documents', 'subject', 'finding_id')
+      .select(count)
+      .where('kind', '=', 'proof')
+      .as('proofs'),
+    db.selectFrom('reservations').select(count).as('purchases'),
+    db.selectFrom('reservations').select(count).where('closed_at', 'is not', null).as('terminals'),
+    db.selectFrom('holds').select(count).where('state', '=', 'captured').as('captures'),
+  ])
+})
