@@ -1,7 +1,7 @@
 // What every Argon form compiles to: plain rules over predicates.
 import type { Span } from '../../spec/argon/diagnostics.js'
 import type { Arithmetic, Comparison, Fold } from '../../spec/argon/syntax.js'
-import type { Primitive, Value, Window } from '../../spec/argon/values.js'
+import { type Primitive, UNDETERMINED, type Value, type Window } from '../../spec/argon/values.js'
 
 /** `Individual` is the type of a name whose concepts are not known. */
 export type Type = Primitive | 'Individual' | Concept
@@ -70,6 +70,10 @@ export interface Variable {
   /** It can hold an undetermined value, so it is never the key of a look-up. */
   vague?: boolean
 }
+
+/** Whether a term can be the undetermined value. */
+export const isVague = ({ variables }: Rule, term: Term): boolean =>
+  isVariable(term) ? variables[term]?.vague === true : term === UNDETERMINED
 
 export type Operation = Arithmetic | 'copy' | 'format' | 'today' | 'later' | 'earlier'
 

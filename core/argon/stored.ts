@@ -1,23 +1,15 @@
 // A program with a store on disk. The log is replayed into memory, and each write first catches up with it.
-import { randomUUID } from 'node:crypto'
 import * as E from 'fp-ts/lib/Either.js'
-import { fail } from '../../spec/argon/diagnostics.js'
-import { isMinted, kindOf } from '../../spec/argon/values.js'
 import { isRefused } from '../../spec/result.js'
+import { argonFormat } from '../../store/argon/format.js'
 import { appendEvents, eventsAfter, recordVerdict, signatures } from '../../store/argon/log.js'
-import { argonFormat, type EventRow } from '../../store/argon/format.js'
 import { Store } from '../../store/engine/store.js'
 import type { Transaction } from '../../store/engine/transaction.js'
-import { readLiteral } from './arguments.js'
 import type { Outcome } from './diagnostics.js'
 import type { Trial } from './gate/index.js'
-import type { Event, Program } from './program.js'
-import { conforms } from './reason/operations.js'
-import { type Predicate, typeName } from './rules.js'
+import type { Program } from './program.js'
+import { checkSignature, eventRows, signatureOf, verdictRow, writesIn } from './records.js'
 import { type Invocation, Reader, type Settings, tryMutation, type Written } from './session.js'
-
-const signatureOf = ({ types }: Predicate): string =>
-  `(${types.map((type) => (type ? typeName(type) : '_')).join(', ')})`
 
 export class StoredSession extends Reader {
   private turn: Promise<unknown> = Promise.resolve()
@@ -79,101 +71,24 @@ export class StoredSession extends Reader {
     return result
   }
 
-  private async record(
-    tx: Transaction,
-    mutation: string,
-    { admitted, events, verdicts }: Trial,
-  ): Promise<void> {
+  private async record(tx: Transaction, mutation: string, trial: Trial): Promise<void> {
     const { time } = this.world
-    const rows = events.map(({ action, relation, tuple, window, standpoint }, place) => ({
-      ...{ number: time + place + 1, time: time + events.length, action, standpoint },
-      ...{
-        relation: relation.name,
-        tuple: JSON.stringify(tuple),
-        valid_from: window.from,
-        valid_to: window.to,
-      },
-    }))
-    if (admitted)
-      await appendEvents(
-        tx,
-        rows,
-        new Map(events.map(({ relation }) => [relation.name, signatureOf(relation)])),
-      )
-    for (const { check, standpoint, point, tuple, code, message, verdict, disposition } of verdicts)
-      await recordVerdict(tx, {
-        ...{
-          id: randomUUID(),
-          mutation,
-          after_time: time,
-          check_path: check,
-          standpoint,
-          point,
-          code,
-          message,
-        },
-        ...{
-          tuple: JSON.stringify(tuple),
-          definite: Number(verdict === 'violation'),
-          blocking: Number(disposition === 'refused'),
-        },
-      })
+    const events = trial.admitted ? trial.events : []
+    const written = new Set(events.map(({ relation }) => relation))
+    const shapes = new Map([...written].map((relation) => [relation.name, signatureOf(relation)]))
+    await appendEvents(tx, eventRows(events, time), shapes)
+    for (const verdict of trial.verdicts) await recordVerdict(tx, verdictRow(verdict, mutation, time))
   }
 
   private async catchUp(tx: Transaction): Promise<Outcome<void>> {
-    const rows = await eventsAfter(tx, this.world.time)
-    const stored = rows.length > 0 ? await signatures(tx) : []
+    const { program, world } = this
+    const rows = await eventsAfter(tx, world.time)
+    const shapes = rows.length > 0 ? await signatures(tx) : []
     return this.run(() => {
-      for (const { name, signature } of stored) {
-        const relation = this.program.stored.get(name)
-        if (!relation || signatureOf(relation) !== signature)
-          fail(
-            'OE9010',
-            `${this.path} holds \`${name}\` as ${signature}, which this program ${relation ? `declares as ${signatureOf(relation)}` : 'does not store'}`,
-          )
-      }
-      let write: Event[] = []
-      for (const row of rows) {
-        write.push(this.eventOf(row, this.world.time + write.length + 1))
-        if (row.number !== row.time) continue
-        this.world.commit(write)
-        write = []
-      }
-      if (write.length > 0) fail('OE9011', `${this.path} is damaged: its last write is incomplete`)
+      for (const { name, signature } of shapes) checkSignature(program, name, signature)
+      for (const events of writesIn(program, rows, world.time)) world.commit(events)
     })
   }
-
-  private eventOf(row: EventRow, number: number): Event {
-    const { action, standpoint } = row
-    if (!this.program.standpoints.includes(standpoint))
-      fail('OE9010', `${this.path} holds facts of the standpoint \`${standpoint}\`, which this program lacks`)
-    const relation = this.program.stored.get(row.relation)
-    const tuple = parseTuple(row.tuple)
-    const fits =
-      tuple?.length === relation?.arity &&
-      relation?.types.every((type, column) => !type || conforms(tuple?.[column] ?? '', type))
-    if (
-      row.number !== number ||
-      !relation ||
-      !tuple ||
-      !fits ||
-      (action !== 'assert' && action !== 'retract')
-    )
-      fail('OE9011', `${this.path} is damaged: event ${number} is missing or malformed`)
-    return { action, relation, tuple, standpoint, window: { from: row.valid_from, to: row.valid_to } }
-  }
-}
-
-function parseTuple(json: string): string[] | undefined {
-  const isValue = (value: unknown): value is string =>
-    typeof value === 'string' &&
-    (kindOf(value) === 'individual'
-      ? !isMinted(value) || readLiteral(value.slice(1)) === value
-      : readLiteral(value) === value)
-  const parsed = E.tryCatch((): unknown => JSON.parse(json), String)
-  return E.isRight(parsed) && Array.isArray(parsed.right) && parsed.right.every(isValue)
-    ? parsed.right
-    : undefined
 }
 
 const unusable = (path: string, cause: string): Outcome<never> =>

@@ -95,7 +95,12 @@ function finish(build: Build, { modules }: Package, standpoints: Standpoint[]): 
     .filter(({ kind, concept }) => kind === 'stored' && !concept?.defined)
     .map((each): [string, Predicate] => [each.name, each])
   return {
-    ...{ sources, standpoints, named, facts, mutations, tests },
+    sources,
+    standpoints,
+    named,
+    facts,
+    mutations,
+    tests,
     warnings: build.diagnostics(),
     modules: modules.filter(({ name }) => !name.startsWith('std::')).length,
     stored: new Map(stored),

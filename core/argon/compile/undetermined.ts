@@ -1,12 +1,18 @@
 // An undetermined value stands for any value, so it must never miss a look-up. This finds the variables that can
 // hold one, and turns each match on them into a comparison, which answers `Can`.
-import { UNDETERMINED } from '../../../spec/argon/values.js'
-import { atom, type Atom, hasColumn, isPositive, isVariable, type Literal, masked, maskOf } from '../rules.js'
+import {
+  atom,
+  type Atom,
+  hasColumn,
+  isPositive,
+  isVague,
+  isVariable,
+  type Literal,
+  masked,
+  maskOf,
+} from '../rules.js'
 import type { Predicate, Rule, Term } from '../rules.js'
 import type { Build } from './build.js'
-
-const isVague = ({ variables }: Rule, term: Term): boolean =>
-  isVariable(term) ? variables[term]?.vague === true : term === UNDETERMINED
 
 export function loosen(build: Build, ranked: readonly Predicate[]): void {
   const rules = ranked.flatMap((predicate) => predicate.rules)

@@ -3,8 +3,8 @@
 import type { Value } from '../../../spec/argon/values.js'
 import { entry } from '../graph.js'
 import type { Event, Pattern, Program, Row } from '../program.js'
-import type { Model } from '../reason/model.js'
-import { isFallible, isVariable, type Literal, type Predicate, type Rule, variablesOf } from '../rules.js'
+import type { Model, Solution } from '../reason/model.js'
+import { isFallible, isVague, type Literal, type Predicate, type Rule, variablesOf } from '../rules.js'
 
 export interface Transition {
   readonly before: Model
@@ -37,10 +37,9 @@ export function changesIn(
   }
 
   for (const { relation, tuple } of events) touch(relation, tuple)
-  for (const { members } of [...new Set([...closure].map(({ component }) => component))].sort(
-    (a, b) => a.rank - b.rank,
-  )) {
-    // Inside a recursion, an atom that keeps its truth may have lost its support, so all that is touched is followed.
+  const components = new Set([...closure].map(({ component }) => component))
+  for (const { members } of [...components].sort((a, b) => a.rank - b.rank)) {
+    // Inside a recursion an atom can keep its truth and lose its support, so all that is touched is followed.
     for (let member; (member = members.find((each) => fresh.has(each)));) {
       const patterns = fresh.get(member) ?? []
       fresh.delete(member)
@@ -55,6 +54,7 @@ export function changesIn(
   return changes
 }
 
+/** Visits the head of each instance in which a literal matches one of the patterns. */
 function eachHead(
   { before, after }: Transition,
   rule: Rule,
@@ -62,27 +62,21 @@ function eachHead(
   patterns: readonly Pattern[],
   visit: (head: Pattern) => void,
 ): void {
-  const isVague = (variable: number): boolean => rule.variables[variable]?.vague === true
-  // A helper is entered here without its caller, so what only the caller makes safe is left out. That can only add heads.
-  const isSafe = (literal: Literal): boolean =>
-    !isFallible(literal) &&
-    (literal.kind === 'atom'
-      ? literal.predicate.inputs === 0 && !literal.negated
-      : ![...variablesOf([literal])].some(isVague))
-  const body =
-    rule.predicate.kind === 'helper' ? entry(relaxed, rule, () => rule.body.filter(isSafe)) : rule.body
-  for (const model of [before, after])
-    model.solutions(
-      rule,
-      args,
-      patterns,
-      ({ value }) =>
-        visit(rule.head.map((term) => (isVariable(term) && isVague(term) ? undefined : value(term)))),
-      body,
-    )
+  const body = rule.predicate.kind === 'helper' ? entry(relaxedBodies, rule, () => relaxed(rule)) : rule.body
+  const found = ({ value }: Solution): void =>
+    visit(rule.head.map((term) => (isVague(rule, term) ? undefined : value(term))))
+  for (const model of [before, after]) model.solutions(rule, args, patterns, found, body)
 }
 
-const relaxed = new WeakMap<Rule, readonly Literal[]>()
+const relaxedBodies = new WeakMap<Rule, readonly Literal[]>()
+
+/** A helper is entered without its caller, so what only the caller makes safe is left out. That only adds heads. */
+const relaxed = (rule: Rule): Literal[] =>
+  rule.body.filter((literal) => {
+    if (isFallible(literal)) return false
+    if (literal.kind === 'atom') return literal.predicate.inputs === 0 && !literal.negated
+    return ![...variablesOf([literal])].some((variable) => isVague(rule, variable))
+  })
 
 function differences(
   { before, after }: Transition,

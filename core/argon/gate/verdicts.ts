@@ -63,11 +63,14 @@ export function verdictOn(
   const undischarged = decided.verdict === 'inconclusive' && decided.disposition === 'refused'
   if (!undischarged && predicate === check.predicate)
     return [{ ...decided, code: check.code, message: messageOf(check, model, tuple) }]
-  const group = predicate === check.predicate ? '' : ` an aggregate in \`${predicate.name}\``
-  const subject = [group, tuple.length > 0 ? ` ${decided.tuple.join(', ')}` : '']
-    .filter(Boolean)
-    .join(', group')
-  const message = `check \`${check.name}\` cannot be discharged${subject && ' for'}${subject}: its firing verdict depends on membership ${undecidedIn(model, predicate, tuple)} left undetermined (\`Can\`) by the well-founded semantics`
+  const names = decided.tuple.join(', ')
+  const subject =
+    predicate === check.predicate
+      ? names
+      : `an aggregate in \`${predicate.name}\`${names && `, group ${names}`}`
+  const message =
+    `check \`${check.name}\` cannot be discharged${subject && ` for ${subject}`}: its firing verdict depends on ` +
+    `membership ${undecidedIn(model, predicate, tuple)} left undetermined (\`Can\`) by the well-founded semantics`
   return [{ ...decided, code: undischarged ? 'OE1430' : check.code, message }]
 }
 
@@ -79,42 +82,51 @@ export function pointlessVerdict(check: Check, model: Model, message: string): V
 
 function messageOf({ holes, template }: Check, model: Model, tuple: readonly Value[]): string {
   const rows = model.rows(holes, tuple)
-  return fill(
-    template,
-    (rows.find(({ truth }) => truth === 'Is') ?? rows[0])?.tuple.slice(tuple.length) ?? [],
-  )
+  const best = rows.find(({ truth }) => truth === 'Is') ?? rows[0]
+  return fill(template, best?.tuple.slice(tuple.length) ?? [])
+}
+
+interface Premise {
+  readonly predicate: Predicate
+  readonly tuple: Pattern
+  /** It is read by an aggregate. */
+  readonly folded: boolean
 }
 
 /** Names the `Can` predicates that a body reads, and under an aggregate the heads that attack them. */
-function undecidedIn(model: Model, start: Predicate, tuple: Pattern): string {
+function undecidedIn(model: Model, predicate: Predicate, tuple: Pattern): string {
   const [names, attackers] = [new Set<string>(), new Set<string>()]
-  const pending = new Map([['', { predicate: start, tuple, folded: false }]])
-  for (const { predicate, tuple, folded } of pending.values())
-    for (const rule of model.rulesOf(predicate))
-      model.solutions(rule, rule.head, [tuple], ({ value }) => {
-        for (const literal of rule.body) {
-          if (literal.kind === 'unknown' && predicate.kind === 'helper') names.add(predicate.name)
-          if (!('predicate' in literal)) continue
-          const read = literal.predicate
-          for (const row of model
-            .rows(read, literal.args.map(value))
-            .filter(({ truth }) => truth === 'Can')) {
-            const next = { predicate: read, tuple: row.tuple, folded: folded || literal.kind === 'fold' }
-            if (read.kind === 'helper' || read.vague)
-              pending.set(`${read.component.rank} ${read.name} ${row.tuple.join()}`, next)
-            if (read.kind !== 'helper') names.add(read.defeat?.of.name ?? read.name)
-            for (const { defeat } of next.folded ? dependenciesOf(read) : [])
-              if (defeat?.of === read) attackers.add(defeat.by.name)
-          }
-        }
-      })
+  const pending = new Map<string, Premise>([['', { predicate, tuple, folded: false }]])
+  for (const each of pending.values())
+    for (const premise of undecidedPremises(model, each)) {
+      const { kind, name, vague, component, defeat } = premise.predicate
+      if (kind === 'helper' || vague) pending.set([component.rank, name, ...premise.tuple].join(), premise)
+
+      if (kind !== 'helper') names.add(defeat?.of.name ?? name)
+      for (const { defeat } of premise.folded ? dependenciesOf(premise.predicate) : [])
+        if (defeat) attackers.add(defeat.by.name)
+    }
   return quoted(names) + (attackers.size > 0 ? ` (attacked by ${quoted(attackers)})` : '')
+}
+
+function undecidedPremises(model: Model, { predicate, tuple, folded }: Premise): Premise[] {
+  const premises: Premise[] = []
+  for (const rule of model.rulesOf(predicate))
+    model.solutions(rule, rule.head, [tuple], ({ value }) => {
+      for (const literal of rule.body.filter((each) => 'predicate' in each)) {
+        const read = { predicate: literal.predicate, folded: folded || literal.kind === 'fold' }
+        for (const row of model.rows(literal.predicate, literal.args.map(value)))
+          if (row.truth === 'Can') premises.push({ ...read, tuple: row.tuple })
+      }
+    })
+  return premises
 }
 
 /** One line: what a verdict says, and of which tuple. */
 export function summary({ code, verdict, message, tuple, point }: Verdict): string {
   const grade = verdict === 'inconclusive' && !remedyOf(code) ? '[undefined] ' : ''
-  return `${code}: ${grade}${message}${tuple.length > 0 ? ` [${tuple.join(', ')}]` : ''}${point ? ` at ${point}` : ''}`
+  const subject = tuple.length > 0 ? ` [${tuple.join(', ')}]` : ''
+  return `${code}: ${grade}${message.replaceAll('\n', '\\n')}${subject}${point ? ` at ${point}` : ''}`
 }
 
 export function renderVerdict(verdict: Verdict): string {

@@ -3,7 +3,7 @@ import { fail } from '../../../spec/argon/diagnostics.js'
 import { covers, type Day, UNDETERMINED, type Value } from '../../../spec/argon/values.js'
 import { entry, reachable } from '../graph.js'
 import type { Pattern, Row, Truth } from '../program.js'
-import { BASE, type Component, isVariable, type Literal, masked, maskOf, readBy } from '../rules.js'
+import { BASE, type Component, isVague, isVariable, type Literal, masked, maskOf, readBy } from '../rules.js'
 import type { Predicate, Rule, Term } from '../rules.js'
 import { Answers } from './answers.js'
 import { Fixpoint } from './fixpoint.js'
@@ -128,7 +128,7 @@ export class Model {
   ): void {
     const searches = new Map<number, (key: Values) => void>()
     for (const pattern of patterns) {
-      const mask = maskOf(terms, (term, column) => pattern[column] !== undefined && !isVague(rule, term))
+      const mask = maskOf(terms, (term, column) => pattern[column] !== undefined && canBeGiven(rule, term))
       entry(searches, mask, () => this.search(planOf(rule, masked(terms, mask), body), visit))(
         this.keyOf(pattern, mask),
       )
@@ -235,6 +235,6 @@ export class Model {
   }
 }
 
-/** A helper's input is passed whole. Any other variable that can be undetermined must be derived, not given. */
-const isVague = ({ variables, head, predicate }: Rule, term: Term): boolean =>
-  isVariable(term) && variables[term]?.vague === true && !masked(head, predicate.inputs).includes(term)
+/** A helper's input is passed whole. Any other term that can be undetermined must be derived, and not given. */
+const canBeGiven = (rule: Rule, term: Term): boolean =>
+  !isVague(rule, term) || masked(rule.head, rule.predicate.inputs).includes(term)

@@ -53,6 +53,17 @@ describe('three verdicts, and what each severity does with them', () => {
     ])
   })
 
+  test('an absent field in an open world is inconclusive, and a message keeps a gap for one', () => {
+    const source = (
+      severity: string,
+    ) => `type P { age: Nat } #[world(open)] type A <: P iff { self.age > 9 }; mutate m() { insert P {}; }
+      check c(p: A) :- true ${diagnostic(severity, 'T::1', 'format!("{} is {}", p, p.age)')}`
+    const messages = ['Error', 'Info'].map(
+      (severity) => right(sessionOf(source(severity)).mutate('m')).verdicts[0].message,
+    )
+    expect(messages).toEqual([expect.stringContaining('membership `root::A` left'), '#i1 is ?'])
+  })
+
   test('one definite derivation makes a violation, and only a change of verdict is new', () => {
     const session = withAdult(`check c(p: Adult) :- banned(p) || torn(p) ${diagnostic('Warning')}`)
     const writes = ['contest', 'contest', 'ban', 'settle', 'contest', 'unban', 'settle'].map((name) =>
