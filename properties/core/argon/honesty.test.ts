@@ -68,6 +68,12 @@ describe('the verdicts of a check', () => {
   })
 })
 
+/** A check that fires for every row of one name. */
+function listing(name: string): Rule {
+  const atom = { name, args: ['X', 'Y'] }
+  return { head: atom, body: [{ is: 'atom', atom }] }
+}
+
 const DAYS = [1, 2, 3]
 const date = (day: number) => `2025-01-0${day}`
 
@@ -76,6 +82,12 @@ type Operation = { insert: boolean; atom: Atom; from: number; to: number }
 const operation = fc
   .record({ insert: fc.boolean(), atom: fact, from: fc.constantFrom(...DAYS), to: fc.constantFrom(...DAYS) })
   .map(({ from, to, ...rest }): Operation => ({ ...rest, from, to: Math.max(from, to) }))
+
+/** Recursions that a write changes at a distance, which random rules seldom have. */
+const RECURSIONS = [
+  'derive r(X, Y) :- e(X, Y), u(X); derive r(X, Z) :- r(X, Y), e(Y, Z);',
+  'derive p(X) :- e(X, Y), not p(Y); derive s(X, X) :- p(X);',
+]
 
 const AGGREGATES = [
   '',
@@ -91,18 +103,20 @@ test("the gate's incremental answer equals recomputing from nothing", () => {
   const writes = fc.array(fc.array(operation, { minLength: 1, maxLength: 3 }), { minLength: 3, maxLength: 3 })
   const setting = fc.record({
     dated: fc.boolean(),
+    recursions: fc.subarray(RECURSIONS, { minLength: 1 }),
     severity: fc.constantFrom('Error', 'Warning'),
     aggregate: fc.constantFrom('', '', ...AGGREGATES),
   })
   fc.assert(
     fc.property(
       programs(true),
-      anyCheck,
+      fc.oneof(anyCheck, fc.constantFrom(...['r', 's'].map(listing))),
       writes,
       setting,
-      ({ facts, rules }, check, writes, { dated, severity, aggregate }) => {
+      ({ facts, rules }, check, writes, { dated, recursions, severity, aggregate }) => {
         const source = (held: Atom[], level: string) =>
-          `${argonText({ facts: held, rules })} derive degree(X, N) :- u(X), N = count { r(X, V) }; ${checkText(check, level, aggregate)}`
+          `${argonText({ facts: held, rules })} ${recursions.join(' ')}
+          derive degree(X, N) :- u(X), N = count { r(X, V) }; ${checkText(check, level, aggregate)}`
         const fromNothing = (held: Atom[]) => rows(sessionOf(source(held, 'Warning')), 'c')
         const statement = ({ insert, atom, from, to }: Operation) =>
           `${insert ? 'insert' : 'delete'} ${text(atom)} ${dated ? `during [${date(from)}, ${date(to)}]` : ''};`

@@ -104,6 +104,11 @@ test('the order of rules, literals and facts does not matter', () => {
 test('the engine equals SWI-Prolog on ground queries', (context) => {
   needs(context, 'swipl')
   const sample = fc.sample(programs(false), 80)
+  // Every subgoal is made ground too: on others, SWI-Prolog 9 now and then departs from the well-founded model.
+  const domainsOf = (body: Formula[]) =>
+    ['X', 'Y', 'Z']
+      .filter((name) => JSON.stringify(body).includes(name))
+      .map((name) => `between(1, 4, ${name})`)
   const prolog = sample.flatMap(({ facts, rules }, number) => {
     // An extra argument spares Prolog the atoms that have none.
     const term = ({ name, args }: Atom) => text({ name: `${name}${number}`, args: ['o', ...args] })
@@ -120,7 +125,9 @@ test('the engine equals SWI-Prolog on ground queries', (context) => {
         (each) => `:- table ${each.name}${number}/${each.args.length + 1}.\n${term(each)} :- fail.`,
       ),
       ...facts.map((each) => `${term(each)}.`),
-      ...rules.map(({ head, body }) => `${term(head)} :- ${body.map(goal).join(', ')}.`),
+      ...rules.map(
+        ({ head, body }) => `${term(head)} :- ${[...domainsOf(body), ...body.map(goal)].join(', ')}.`,
+      ),
       ...ATOMS.map((each) => `asked('${text(each)}', ${term(each)}).`),
     ]
   })
