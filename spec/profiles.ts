@@ -1,4 +1,5 @@
 // The files that `operator init` and `principal add` write.
+import { SettlementProfile } from './artifacts/escrow.js'
 import { closed, literal, oneOf, pattern, type TypeOf } from './codec.js'
 import { Key } from './key.js'
 import { Market } from './market.js'
@@ -8,21 +9,28 @@ export const Path = line(4096)
 export const Token = pattern('a bearer token', /^[\x21-\x7e]{1,4096}$/)
 export const Endpoint = pattern('http://host:port or https://host[:port]', /^https?:\/\/[^\s/?#@]+\/?$/)
 
-export const OperatorProfile = closed({
-  schema: literal('chio.finding.operator-profile.v1'),
-  listen: line(512),
-  sellerRepositoryRoot: Path,
-  /** The seller that `init` made. */
-  sellerPrincipal: PrincipalId,
-  serviceToken: Token,
-  /** A file beside the profile, or a PostgreSQL URL. */
-  database: Path,
-  market: Market,
-  /** Of the arguments of `init`, which may be repeated and not changed. */
-  initSha256: Hash,
-  /** Every signing key is derived from the first. The second encrypts payloads and source. */
-  secrets: closed({ signing: Hash, storage: Hash }),
-})
+export const OperatorProfile = closed(
+  {
+    schema: literal('chio.finding.operator-profile.v1'),
+    listen: line(512),
+    /** The seller that `init` made. */
+    sellerPrincipal: PrincipalId,
+    serviceToken: Token,
+    /** A file beside the profile, or a PostgreSQL URL. */
+    database: Path,
+    market: Market,
+    /** Of the arguments of `init`, which may be repeated and not changed. */
+    initSha256: Hash,
+    /** Every signing key is derived from the first. The second encrypts payloads and source. */
+    secrets: closed({ signing: Hash, storage: Hash }),
+  },
+  {
+    /** Without one, sellers upload their source. */
+    sellerRepositoryRoot: Path,
+    /** Where clients reach the venue, if not at `listen`. */
+    endpoint: Endpoint,
+  },
+)
 export type OperatorProfile = TypeOf<typeof OperatorProfile>
 
 const CLIENT = { endpoint: Endpoint, market: Market }
@@ -34,7 +42,7 @@ export type ClientProfile = TypeOf<typeof ClientProfile>
 /** A buyer that was registered by its public key alone has no `signingSeed` here. */
 export const BuyerCredential = closed(
   { schema: literal('chio.finding.buyer-client.v1'), ...PRINCIPAL, payer: Key },
-  { signingSeed: Hash },
+  { signingSeed: Hash, escrow: closed({ endpoint: Endpoint, profile: SettlementProfile.envelope }) },
 )
 export type BuyerCredential = TypeOf<typeof BuyerCredential>
 

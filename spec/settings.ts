@@ -34,7 +34,17 @@ export const SETTINGS = {
   policy: nullable(closed({ directory: Path, files: list(closed({ path: Str, text: Str })) })),
 }
 
-export const Settings = closed(SETTINGS)
+/** What a host allows one tenant. Requests are counted by each replica; the rest, by the store. */
+export const Quotas = closed({
+  maxQueuedJobs: integer(1),
+  maxConcurrentJobs: integer(1, 1024),
+  maxRequestsPerSecond: integer(1),
+  maxMonthlySpendUnits: integer(1),
+})
+export type Quotas = TypeOf<typeof Quotas>
+
+/** Quotas come from the hosted profile, so `configure` cannot name them. */
+export const Settings = closed(SETTINGS, { quotas: Quotas })
 export type Settings = TypeOf<typeof Settings>
 
 export const DEFAULT_SETTINGS: Settings = {

@@ -19,7 +19,7 @@ await build({
   format: 'esm',
   platform: 'node',
   target: 'node20',
-  external: ['better-sqlite3', 'pg', 'fastify', '@fastify/rate-limit', '@viz-js/viz'],
+  external: ['better-sqlite3', 'pg', 'fastify', '@fastify/rate-limit', 'pino', 'prom-client', '@viz-js/viz'],
   // CommonJS dependencies call `require`, which an ES module lacks.
   banner: {
     js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",

@@ -22,7 +22,10 @@ export async function exchange(
   { method, body, token, timeoutSecs, maxBytes }: Exchange,
 ): Promise<Answer> {
   const send = url.protocol === 'https:' ? (await import('node:https')).request : plainRequest
+  // Every name under localhost is the loopback (RFC 6761), though few system resolvers know that.
+  const loopback = url.hostname.endsWith('.localhost') && { hostname: 'localhost' }
   const headers = {
+    host: url.host,
     ...(token && { authorization: `Bearer ${token}` }),
     ...(body !== undefined && {
       'content-type': typeof body === 'string' ? 'application/json' : 'application/octet-stream',
@@ -38,7 +41,7 @@ export async function exchange(
       )
     const request = send(
       url,
-      { method, headers, signal: AbortSignal.timeout(timeoutSecs * 1000) },
+      { ...loopback, method, headers, signal: AbortSignal.timeout(timeoutSecs * 1000) },
       (response) => {
         const chunks: Buffer[] = []
         let size = 0

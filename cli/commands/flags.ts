@@ -1,11 +1,16 @@
 // Flags that several commands share.
-import { choice, optional, repeated, string, toggle, whole } from './declare.js'
+import { choice, fallback, optional, repeated, string, toggle, whole } from './declare.js'
 
 export const profile = string('FILE', "the venue's operator-profile.json")
 export const credential = string('FILE', 'a client file, which supplies the address, token and pins')
 export const anyCredential = optional(credential)
 export const findingId = string('ID', "the finding's id, or a unique start of it")
 export const signingKey = optional(string('FILE', "the buyer's own key, if the credential holds none"))
+
+export const logLevel = fallback(
+  'warn',
+  choice(['info', 'warn', 'error'], 'the least that is logged; info has a line for each request and replay'),
+)
 
 export const evidenceClass = choice(
   ['digest-mismatch', 'evidence-invalid', 'replay-contradiction'],

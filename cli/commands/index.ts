@@ -6,6 +6,8 @@ import { completionCommands } from './completion/index.js'
 import type { Command } from './declare.js'
 import { demoCommands } from './demo/index.js'
 import { doctorCommands } from './doctor/index.js'
+import { hostedCommands } from './hosted/index.js'
+import { escrowCommands } from './escrow/index.js'
 import { lifecycleCommands } from './lifecycle/index.js'
 import { operatorCommands } from './operator/index.js'
 import { sellerCommands } from './seller/index.js'
@@ -15,9 +17,11 @@ export const commands: Command[] = [
   ...demoCommands,
   ...doctorCommands,
   ...operatorCommands,
+  ...hostedCommands,
   ...sellerCommands,
   ...browseCommands,
   ...buyerCommands,
+  ...escrowCommands,
   ...completionCommands,
   ...artifactCommands,
   ...specCommands,

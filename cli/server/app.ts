@@ -1,5 +1,11 @@
 // What every chio server shares: bodies as bytes, bounded connections, and refusals as answers.
-import Fastify, { type FastifyInstance, type FastifyReply, type FastifyServerOptions } from 'fastify'
+import type { ServerOptions } from 'node:https'
+import Fastify, {
+  type FastifyInstance,
+  type FastifyReply,
+  type FastifyServerOptions,
+  LogController,
+} from 'fastify'
 import { canonical } from '../../spec/canonical.js'
 import { MAX_BODY_BYTES, MAX_CONNECTIONS, MAX_REQUEST_SECS } from '../../spec/limits/venue.js'
 import { catalogue } from '../../spec/refusals/index.js'
@@ -8,17 +14,41 @@ import { abort, type Refusal, Refused } from '../../spec/result.js'
 import { errorCode } from '../../store/engine/backend.js'
 import type { Address } from '../venue/address.js'
 
-export function createApp(options: FastifyServerOptions = {}): FastifyInstance {
+declare module 'fastify' {
+  interface FastifyRequest {
+    /** The code that it was refused with. */
+    refusal?: string
+  }
+}
+
+export type AppOptions = FastifyServerOptions & { readonly https?: ServerOptions }
+
+const TIMEOUTS = {
+  connectionsCheckingInterval: 1000,
+  headersTimeout: MAX_REQUEST_SECS * 1000,
+  handshakeTimeout: MAX_REQUEST_SECS * 1000,
+}
+
+export function createApp({ https, ...options }: AppOptions = {}): FastifyInstance {
   const app = Fastify({
     bodyLimit: MAX_BODY_BYTES,
     requestTimeout: MAX_REQUEST_SECS * 1000,
-    http: { connectionsCheckingInterval: 1000, headersTimeout: MAX_REQUEST_SECS * 1000 },
+    http: TIMEOUTS,
+    ...(https && { https: { ...https, ...TIMEOUTS } }),
+    logController: new LogController({ disableRequestLogging: true }),
     forceCloseConnections: 'idle',
     frameworkErrors: (error, _, reply) =>
       void sendRefusal(reply, { code: 'malformed', cause: error.message }),
     ...options,
   })
   app.server.maxConnections = MAX_CONNECTIONS
+  // A connection that is busy when the server closes would otherwise stay open, and keep it waiting.
+  let closing = false
+  app.addHook('preClose', async () => void (closing = true))
+  app.addHook('onSend', (_, reply, payload, done) => {
+    if (closing) reply.header('connection', 'close')
+    done(null, payload)
+  })
   // Signed input is judged by its bytes, so nothing is parsed before the route says how.
   app.removeAllContentTypeParsers()
   app.addContentTypeParser('*', { parseAs: 'buffer' }, (_, body, done) => done(null, body))
@@ -48,6 +78,7 @@ export const sendJson = (reply: FastifyReply, value: unknown): FastifyReply =>
 
 function sendRefusal(reply: FastifyReply, refusal: Refusal): FastifyReply {
   const { status, retry } = catalogue[refusal.code]
+  reply.request.refusal = refusal.code
   if (retry && !reply.hasHeader('retry-after')) reply.header('retry-after', 1)
   if (status === 401) reply.header('www-authenticate', 'Bearer')
   const isPurchase = reply.request.routeOptions.url?.endsWith('/purchase')
@@ -65,5 +96,9 @@ export const listen = (app: FastifyInstance, { host, port }: Address): Promise<s
 /** Resolves at the first SIGINT or SIGTERM. A second one ends the process at once. */
 export const untilSignal = (): Promise<void> =>
   new Promise((stop) => {
-    for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => stop())
+    const heard = (): void => {
+      process.off('SIGINT', heard).off('SIGTERM', heard)
+      stop()
+    }
+    process.on('SIGINT', heard).on('SIGTERM', heard)
   })

@@ -1,4 +1,5 @@
-// What a serving process does besides answering: it ticks, and it runs replays.
+// What a long-running process does besides answering: it ticks, and it runs replays.
+import { setMaxListeners } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { FastifyBaseLogger } from 'fastify'
 import { tick } from '../../core/tick.js'
@@ -8,53 +9,102 @@ import { workOnce } from '../venue/work.js'
 
 const TICK_MILLIS = 250
 const IDLE_WORKER_MILLIS = 60
+/** Further waiting for each further venue, so that many idle tenants do not load the database. */
+const MILLIS_A_VENUE = 25
+
+/** A venue, with the directory that its replays must not see. */
+export interface Bench extends Pick<Site, 'venue' | 'directory'> {
+  /** What logs and metrics call it. */
+  readonly name?: string
+}
 
 export interface Background {
   /** Resolves when no tick is in progress. A replay is left to its lease. */
   stop(): Promise<void>
+  /** Stops, and waits for the running replays too. */
+  finish(): Promise<void>
 }
 
-type Log = Pick<FastifyBaseLogger, 'warn' | 'error'>
+type Log = Pick<FastifyBaseLogger, 'info' | 'warn' | 'error'>
 
 export function startBackground(
-  site: Site,
+  venues: Bench | readonly Bench[],
   log: Log,
   { workers, ticks = true }: { workers: number; ticks?: boolean },
 ): Background {
+  const benches = [venues].flat()
   const stopping = new AbortController()
-  const repeat = async (millis: number, work: () => Promise<unknown>): Promise<void> => {
-    let last = ''
+  setMaxListeners(0, stopping.signal)
+  /** Gives each venue a turn, and waits only when none had work. */
+  const repeat = async (millis: number, turns: (() => Promise<boolean>)[]): Promise<void> => {
     while (!stopping.signal.aborted) {
-      const done = await attempt(work).catch(
-        (error: unknown) => void (stopping.signal.aborted || log.error(error)),
-      )
-      const trouble = done && isRefused(done) ? done.left : undefined
-      if (trouble && trouble.cause !== last) log.warn(trouble, 'background work was refused')
-      last = trouble?.cause ?? ''
-      if (!done || isRefused(done) || done.right !== true)
-        await sleep(millis, undefined, stopping).catch(() => {})
+      let worked = false
+      for (const turn of turns) if (!stopping.signal.aborted && (await turn())) worked = true
+      if (!worked)
+        await sleep(millis + MILLIS_A_VENUE * (benches.length - 1), undefined, stopping).catch(() => {})
     }
   }
-  let reported = new Set<string>()
-  const tickOnce = async (): Promise<void> => {
-    const { store } = site.venue
+  const replays = benches.map((bench) => logged(bench, log, stopping.signal, () => replayOnce(bench, log)))
+  const working = Array.from({ length: workers }, () => repeat(IDLE_WORKER_MILLIS, replays))
+  // Each venue ticks by itself, so that one which is slow delays no other's deadlines.
+  const ticking = (ticks ? benches : []).map((bench) =>
+    repeat(TICK_MILLIS, [logged(bench, log, stopping.signal, ticker(bench, log))]),
+  )
+  const after = async (loops: Promise<void>[]): Promise<void> => {
+    stopping.abort()
+    await Promise.all(loops)
+  }
+  return { stop: () => after(ticking), finish: () => after([...ticking, ...working]) }
+}
+
+/** Work that rejoins a poisoned store first, never throws, and logs a trouble once for as long as it lasts. */
+function logged(
+  { venue: { store }, name: tenant }: Bench,
+  log: Log,
+  stopping: AbortSignal,
+  work: () => Promise<boolean>,
+): () => Promise<boolean> {
+  let last = ''
+  const rejoined = async (): Promise<boolean> => {
     if (store.poisoned) {
-      log.error('a commit ended with an unknown outcome; resuming from what is stored')
       must(await store.rejoin())
+      log.error({ tenant }, 'a commit ended with an unknown outcome; resuming from what is stored')
     }
-    // A chore that keeps failing is logged when it starts to, not four times a second.
-    const failures = new Map(
-      (await tick(site.venue)).failures.map((failure) => [JSON.stringify(failure), failure]),
-    )
-    for (const [key, failure] of failures) if (!reported.has(key)) log.warn(failure, 'a chore was refused')
-    reported = new Set(failures.keys())
+    return work()
   }
-  for (let count = 0; count < workers; count++) void repeat(IDLE_WORKER_MILLIS, () => workOnce(site))
-  const ticking = ticks ? repeat(TICK_MILLIS, tickOnce) : undefined
-  return {
-    async stop() {
-      stopping.abort()
-      await ticking
-    },
+  return async () => {
+    try {
+      const done = await attempt(rejoined)
+      const trouble = isRefused(done) ? done.left : undefined
+      if (trouble && trouble.cause !== last) log.warn({ tenant, ...trouble }, 'background work was refused')
+      last = trouble?.cause ?? ''
+      return !isRefused(done) && done.right
+    } catch (error) {
+      if (!stopping.aborted && String(error) !== last)
+        log.error({ tenant, err: error }, 'background work failed')
+      last = String(error)
+      return false
+    }
+  }
+}
+
+async function replayOnce(bench: Bench, log: Log): Promise<boolean> {
+  const began = Date.now()
+  const worked = await workOnce(bench)
+  if (worked) log.info({ tenant: bench.name, millis: Date.now() - began }, 'replay')
+  return worked
+}
+
+/** A chore that keeps failing is logged when it starts to, not four times a second. */
+function ticker({ venue, name: tenant }: Bench, log: Log): () => Promise<boolean> {
+  let reported = new Set<string>()
+  return async () => {
+    const failures = new Map(
+      (await tick(venue)).failures.map((failure) => [JSON.stringify(failure), failure]),
+    )
+    for (const [key, failure] of failures)
+      if (!reported.has(key)) log.warn({ tenant, ...failure }, 'a chore was refused')
+    reported = new Set(failures.keys())
+    return false
   }
 }

@@ -1,6 +1,6 @@
 // The venue's HTTP server, made from the route table.
 import rateLimit from '@fastify/rate-limit'
-import type { FastifyInstance, FastifyRequest, FastifyServerOptions } from 'fastify'
+import type { FastifyInstance, FastifyRequest } from 'fastify'
 import { decode, type Shape } from '../../spec/codec.js'
 import { readLoose, readStrict } from '../../spec/ingress.js'
 import { MAX_BODY_BYTES, MAX_JOB_WAIT_SECS } from '../../spec/limits/venue.js'
@@ -9,7 +9,8 @@ import { BASE_PATH, Bytes, type Route, type RouteName, routes } from '../../spec
 import type { Site } from '../venue/site.js'
 import { awaitJob } from '../venue/work.js'
 import { authorize, identify, type Identity } from './access.js'
-import { createApp, sendJson } from './app.js'
+import { type AppOptions, createApp, sendJson } from './app.js'
+import { operatorConsole } from './console.js'
 import { type Call, handlers } from './handlers.js'
 
 declare module 'fastify' {
@@ -17,21 +18,27 @@ declare module 'fastify' {
     site: Site
     identity: Identity
   }
+  interface FastifyContextConfig {
+    /** The route is the process's own, and its requests have no `site`. */
+    venueless?: boolean
+  }
 }
 
-export async function createServer(site: Site, options: FastifyServerOptions = {}): Promise<FastifyInstance> {
+/** Serves one site, or whichever `sites` finds for each request. */
+export async function createServer(
+  sites: Site | ((request: FastifyRequest) => Site),
+  options: AppOptions = {},
+): Promise<FastifyInstance> {
   const app = createApp(options)
   const closing = new AbortController()
   app.addHook('preClose', async () => closing.abort())
-  app.addHook('onRequest', async (request) => {
-    request.site = site
-    request.identity = await identify(site, request.headers.authorization)
-  })
   await app.register(rateLimit, {
     timeWindow: 1000,
     max: (request) => request.site.venue.settings.rateLimit,
-    keyGenerator: ({ identity, ip }) =>
-      typeof identity === 'object' ? `principal ${identity.public_key}` : (identity ?? ip),
+    keyGenerator: ({ site, identity, ip }) =>
+      typeof identity === 'object'
+        ? `principal ${identity.public_key}`
+        : `${site.directory} ${identity ?? ip}`,
     addHeadersOnExceeding: {
       'x-ratelimit-limit': false,
       'x-ratelimit-remaining': false,
@@ -40,7 +47,21 @@ export async function createServer(site: Site, options: FastifyServerOptions = {
     errorResponseBuilder: (_, { max }) =>
       new Refused({ code: 'rate_limited', cause: `the limit is ${max} requests a second` }),
   })
+  const tenantRate = app.createRateLimit({
+    max: ({ site }) => site.venue.settings.quotas?.maxRequestsPerSecond ?? 0,
+    keyGenerator: ({ site }) => site.directory,
+  })
+  app.addHook('onRequest', async (request) => {
+    if (request.routeOptions.config.venueless) return
+    request.site = typeof sites === 'function' ? sites(request) : sites
+    // Before the token is looked up, so that one tenant's flood costs the shared database nothing.
+    const rate = request.site.venue.settings.quotas && (await tenantRate(request))
+    if (rate && !rate.isAllowed)
+      ensure(!rate.isExceeded, 'rate_limited', `the tenant's quota is ${rate.max} requests a second`)
+    request.identity = await identify(request.site, request.headers.authorization)
+  })
   for (const name of Object.keys(routes) as RouteName[]) mount(app, name, closing.signal)
+  await app.register(operatorConsole)
   return app
 }
 

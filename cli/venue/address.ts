@@ -2,14 +2,25 @@
 import { BlockList, isIP } from 'node:net'
 import { ensure } from '../../spec/result.js'
 
-const loopback = new BlockList()
-loopback.addSubnet('127.0.0.0', 8)
-loopback.addAddress('::1', 'ipv6')
-
 const bare = (host: string): string => host.replace(/^\[(.*)\]$/, '$1')
 
-export const isLoopback = (host: string): boolean =>
-  isIP(bare(host)) !== 0 && loopback.check(bare(host), isIP(bare(host)) === 6 ? 'ipv6' : 'ipv4')
+const familyOf = (address: string): 'ipv4' | 'ipv6' => (isIP(address) === 6 ? 'ipv6' : 'ipv4')
+
+/** Whether a host is among these addresses and subnets, such as `10.0.0.7` and `10.1.0.0/16`. */
+export function subnets(typed: readonly string[]): (host: string) => boolean {
+  const list = new BlockList()
+  for (const subnet of typed) {
+    const [, address = '', digits] = /^([^/]+)(?:\/(\d{1,3}))?$/.exec(subnet) ?? []
+    const width = isIP(address) === 6 ? 128 : 32
+    const prefix = Number(digits ?? width)
+    ensure(isIP(address) && prefix <= width, 'bad_setting', `${subnet} is not an IP address or a subnet`)
+    ensure(prefix > 0, 'bad_setting', `${subnet} would trust every address`)
+    list.addSubnet(address, prefix, familyOf(address))
+  }
+  return (host) => isIP(bare(host)) !== 0 && list.check(bare(host), familyOf(bare(host)))
+}
+
+export const isLoopback = subnets(['127.0.0.0/8', '::1'])
 
 export interface Address {
   readonly host: string

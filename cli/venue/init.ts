@@ -16,8 +16,9 @@ import { FILES, openVenue, readProfile, type SiteOptions } from './site.js'
 
 export interface Founding {
   readonly listen: string
+  readonly endpoint?: string
   /** Resolved already. */
-  readonly repositoryRoot: string
+  readonly repositoryRoot?: string
   readonly buyer: Pick<Enrolment, 'id' | 'payoutDestination'>
   readonly seller: Pick<Enrolment, 'id' | 'payoutDestination'>
   readonly settings: Partial<Settings>
@@ -66,6 +67,7 @@ export async function initVenue(
       const profile: OperatorProfile = {
         schema: 'chio.finding.operator-profile.v1',
         listen: founding.listen,
+        endpoint: founding.endpoint,
         sellerRepositoryRoot: founding.repositoryRoot,
         sellerPrincipal: seller.id,
         serviceToken: `service_${secret()}`,

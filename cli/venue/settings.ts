@@ -9,7 +9,7 @@ import { readPackage } from '../host/argon.js'
 import { onFile } from '../host/files.js'
 import { duration } from '../output.js'
 
-type Name = keyof Settings
+type Name = keyof typeof SETTINGS
 
 const NAMES = Object.keys(SETTINGS) as Name[]
 const DURATIONS: Name[] = [

@@ -36,11 +36,12 @@ export const readProfile = async (path: string): Promise<OperatorProfile> =>
 
 export function openVenue(
   directory: string,
-  { database, secrets }: Pick<OperatorProfile, 'database' | 'secrets'>,
+  { database, secrets }: Pick<OperatorProfile, 'database'> & Pick<VenueOptions, 'secrets'>,
   options: SiteOptions = {},
 ): Promise<Venue> {
   const location = isPostgresUrl(database) ? database : resolve(directory, database)
-  return Venue.open({ ...options, location, secrets, ports: { ...hostPorts, ...options.ports } })
+  const ports = { ...hostPorts, ...options.ports }
+  return Venue.open({ ...options, location, secrets, ports, sharedClock: !options.ports?.clock })
 }
 
 export async function openSite(profilePath: string, options?: SiteOptions): Promise<Site> {
@@ -73,4 +74,5 @@ export function keep(
   return join(directory, folder, name)
 }
 
-export const endpointOf = ({ listen }: Pick<OperatorProfile, 'listen'>): string => `http://${listen}`
+export const endpointOf = ({ listen, endpoint }: Pick<OperatorProfile, 'listen' | 'endpoint'>): string =>
+  endpoint ?? `http://${listen}`

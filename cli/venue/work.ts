@@ -5,7 +5,8 @@ import { runJob } from '../../core/jobs/worker.js'
 import type { Progress } from '../../core/replay/types.js'
 import type { Venue } from '../../core/venue/venue.js'
 import { JOB_LEASE_SECS } from '../../spec/limits/venue.js'
-import { attempt } from '../../spec/result.js'
+import { catalogue } from '../../spec/refusals/index.js'
+import { attempt, isRefused, must } from '../../spec/result.js'
 import { hasLeasableJob, heartbeat, lease } from '../../store/venue/jobs.js'
 import { hostSandbox } from '../host/sandbox.js'
 import type { Site } from './site.js'
@@ -17,7 +18,9 @@ export async function workOnce(
   { venue, directory }: Pick<Site, 'venue' | 'directory'>,
   show?: Progress,
 ): Promise<boolean> {
-  const job = (await venue.read(({ tx }) => hasLeasableJob(tx))) && (await venue.write(({ tx }) => lease(tx)))
+  const job =
+    (await venue.read(({ tx, settings }) => hasLeasableJob(tx, settings.quotas?.maxConcurrentJobs))) &&
+    (await venue.write(({ tx, settings }) => lease(tx, settings.quotas?.maxConcurrentJobs)))
   if (!job) return false
   let latest = ''
   // A renewal that fails costs at worst the lease, and then another worker takes the job.
@@ -28,7 +31,16 @@ export async function workOnce(
     show?.(message)
     renew()
   }
-  await runJob(venue, job, { sandbox: hostSandbox(), hidden: [directory], progress }).finally(() =>
+  const persist = async (write: () => Promise<void>): Promise<void> => {
+    for (let secs = 0; ; secs++) {
+      const written = await attempt(write)
+      if (!isRefused(written) || !catalogue[written.left.code].retry || secs >= JOB_LEASE_SECS)
+        return must(written)
+      await sleep(1000)
+      await venue.store.rejoin()
+    }
+  }
+  await runJob(venue, job, { sandbox: hostSandbox(), hidden: [directory], progress, persist }).finally(() =>
     clearInterval(timer),
   )
   return true

@@ -21,6 +21,7 @@ import type { Principal } from '../operator/principals.js'
 import { catchUp, loggedReceipt } from '../receipts/log.js'
 import { proofOf } from '../sale/catalogue.js'
 import { receiptIdOf } from '../sale/terminal.js'
+import { requireQueueRoom } from '../venue/quotas.js'
 import type { Scope } from '../venue/venue.js'
 import { isRecord } from '../verify/purchase.js'
 import { loadCase, terminalsOf } from './case.js'
@@ -51,6 +52,7 @@ export async function requestReplay(
   // A replay that the venue could not run is not the buyer's to lose.
   const spent = (await tx.all(jobs, { finding_id, owner })).filter(({ state }) => state !== 'failed')
   ensure(spent.length < MAX_REPLAYS, 'quota_spent', `this purchase has had its ${MAX_REPLAYS} replays`)
+  await requireQueueRoom(scope)
   const { job_id } = await enqueue(tx, { owner, request_id, finding_id })
   await Orders.put(tx, job_id, { reproduce: finding_id })
   return job_id

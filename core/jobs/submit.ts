@@ -11,6 +11,7 @@ import { enqueue, isAbandoned, latestJob } from '../../store/venue/jobs.js'
 import { uploads } from '../../store/venue/tables/index.js'
 import type { Principal } from '../operator/principals.js'
 import { requireFunds } from '../sale/admit.js'
+import { requireQueueRoom } from '../venue/quotas.js'
 import type { Scope } from '../venue/venue.js'
 import { Orders } from './orders.js'
 
@@ -36,6 +37,7 @@ export async function submitFix(
     ensure(isHeld, 'not_found', `${owner} has no upload ${uploadSha256}`)
   } else ensure(root, 'upload_required', `${owner} has no repository root on the venue's host`)
   if (admits) await requireFunds(scope, owner, { priceUnits, maxSales })
+  await requireQueueRoom(scope)
   const { job_id } = await enqueue(tx, { owner, request_id, finding_id: null })
   await Orders.put(tx, job_id, { submission, root, admits })
   return job_id

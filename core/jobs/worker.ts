@@ -18,6 +18,8 @@ export interface Bench {
   /** The venue's own directories, which no test may see. */
   readonly hidden: readonly string[]
   readonly progress: Progress
+  /** Repeats the write that completes the job, so that a short outage does not cost the run. */
+  persist?(write: () => Promise<void>): Promise<void>
 }
 
 /** What a run found, given the transaction that completes its job. */
@@ -32,14 +34,18 @@ export async function runJob(venue: Venue, job: Job, given: Bench): Promise<void
   const found = await attempt(() =>
     'submission' in order ? replayFix(venue, job, order, bench) : reproduce(venue, order.reproduce, bench),
   )
-  await venue.write(async (scope) => {
-    if ((await complete(scope.tx, job)).write === 'existing_same') return
-    await Runs.put(
-      scope.tx,
-      job.job_id,
-      isRefused(found) ? { refusal: found.left } : await found.right(scope),
-    )
-  })
+  // An outage says nothing about the fix, so the job is left to its lease.
+  if (isRefused(found) && found.left.code === 'store_unavailable') must(found)
+  const finish = () =>
+    venue.write(async (scope) => {
+      if ((await complete(scope.tx, job)).write === 'existing_same') return
+      await Runs.put(
+        scope.tx,
+        job.job_id,
+        isRefused(found) ? { refusal: found.left } : await found.right(scope),
+      )
+    })
+  await (given.persist ? given.persist(finish) : finish())
 }
 
 async function replayFix(

@@ -9,10 +9,12 @@ import { abort, ensure, must } from '../../spec/result.js'
 import { isPaidUp, type Listing, renew } from '../../store/venue/listings.js'
 import { reserve } from '../../store/venue/purchases.js'
 import { admissions, findings, principals, reservations } from '../../store/venue/tables/index.js'
+import { checkSelector, reserveBacking } from '../escrow/purchase.js'
 import type { Principal } from '../operator/principals.js'
 import { seal, sealToken, verify } from '../signing/envelope.js'
 import { Quotes } from '../venue/documents.js'
 import { gate } from '../venue/policy.js'
+import { requireMonthlyBudget } from '../venue/quotas.js'
 import type { Scope, Venue } from '../venue/venue.js'
 import { signersOf } from './admit.js'
 import { bidFor, grantFor } from './handshake.js'
@@ -53,6 +55,7 @@ export async function quote(
   if (earlier) return { id, listing, quote: await Quotes.get(tx, id) }
 
   checkRequest(request, buyer)
+  await checkSelector(scope, request, buyer)
   const bid = bidOf()
   const expires_at = now + Math.min(bid.body.windowSeconds, MAX_ASK_SECS)
   const payer =
@@ -69,12 +72,22 @@ export async function quote(
     request_id: request.requestId,
     buyer: buyer.principal_id,
     payer,
+    escrow_service: buyer.escrow_service,
     expires_at,
   }
   await reserve(tx, listing, order)
+  await requireMonthlyBudget(scope)
   for (const key of signersOf(listing)) scope.keys.unrevoked(key)
   await gate(scope, 'purchase', id)
-  const quoted = { request, bid, ...(await sealAsk(scope, listing, id, { request, bid }, expires_at)) }
+  const backed = buyer.escrow_service !== null && {
+    backing: await reserveBacking(scope, buyer.escrow_service, order, listing.price_units),
+  }
+  const quoted = {
+    request,
+    bid,
+    ...backed,
+    ...(await sealAsk(scope, listing, id, { request, bid }, expires_at)),
+  }
   await Quotes.put(tx, id, quoted)
   return { id, listing, quote: quoted }
 }
@@ -87,12 +100,11 @@ async function listingOf({ tx, now }: Scope, finding_id: string): Promise<Listin
   return abort('not_for_sale', 'the finding is published, and not admitted')
 }
 
-function checkRequest({ payer, railMode, settlement }: PurchaseRequest, buyer: Principal): void {
+function checkRequest({ payer, railMode }: PurchaseRequest, buyer: Principal): void {
   ensure(payer, 'payer_required', 'the request names no payer')
   ensure(payer === buyer.public_key, 'payer_mismatch', `the payer is not the key of ${buyer.principal_id}`)
   const isReversible = railMode === undefined || railMode === 'ReversibleHold'
   ensure(isReversible, 'rail_mode_refused', `${railMode} cannot be released if the delivery does not match`)
-  ensure(settlement?.mode !== 'cross_org_escrow', 'rail_mode_refused', 'this buyer settles by a local hold')
 }
 
 async function sealAsk(

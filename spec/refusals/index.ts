@@ -1,6 +1,8 @@
 import { argonRefusals } from './argon.js'
 import { disputeRefusals } from './dispute.js'
+import { escrowRefusals } from './escrow.js'
 import { evidenceRefusals } from './evidence.js'
+import { hostingRefusals } from './hosting.js'
 import { inputRefusals } from './input.js'
 import { replayRefusals } from './replay.js'
 import { saleRefusals } from './sale.js'
@@ -14,7 +16,9 @@ export const catalogue = {
   ...evidenceRefusals,
   ...saleRefusals,
   ...disputeRefusals,
+  ...escrowRefusals,
   ...argonRefusals,
+  ...hostingRefusals,
 }
 
 export type RefusalCode = keyof typeof catalogue

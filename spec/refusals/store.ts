@@ -16,6 +16,11 @@ export const storeRefusals = stage('store', {
     'Repeat the request; it is idempotent.',
   ],
   store_unavailable: [503, 'The database answers and has room.', 'Repeat the request once it does.'],
+  store_denied: [
+    500,
+    'The database role may do what the command needs.',
+    'Give the role a schema of its own, or use a role that has one.',
+  ],
   store_damaged: [500, 'The store is as chio wrote it.', 'Run `operator check`, and restore a backup.'],
   store_too_new: [500, 'The store is of a format version that this chio knows.', 'Upgrade chio.'],
 })

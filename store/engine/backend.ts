@@ -13,6 +13,8 @@ export interface Backend {
     readonly beginWrite: string
     /** Starts a read that sees one snapshot. */
     readonly beginRead: string
+    /** Reads the fence. A database with a clock of its own adds the column `now`. */
+    readonly readFence: string
     /** Reads the fence, and by then has excluded every other writer. */
     readonly lockFence: string
     /** Has a row when the fence table exists. */

@@ -1,11 +1,31 @@
-import { Kysely, PostgresDialect } from 'kysely'
+import {
+  type CompiledQuery,
+  type DatabaseConnection,
+  DummyDriver,
+  Kysely,
+  PostgresAdapter,
+  PostgresIntrospector,
+  PostgresQueryCompiler,
+  type QueryResult,
+} from 'kysely'
 import pg from 'pg'
 import { type AnyTables, type Backend, errorCode } from './backend.js'
 
 const MAX_READERS = 4
+const MAX_PREPARED = 500
 const CONNECT_TIMEOUT_MS = 5000
 /** A stalled replica must not hold the fence for ever. */
 const IDLE_IN_TRANSACTION_MS = 30_000
+/** A server that vanishes without closing its connections must not stall a replica for ever. */
+const ANSWER_TIMEOUT_MS = 2 * IDLE_IN_TRANSACTION_MS
+
+// A plan that is made while a table is small outlives that, so no plan may count on a table being small.
+// The penalty on a scan that cannot be avoided would otherwise have the query compiled to machine code.
+const SESSION = 'SET enable_seqscan = off; SET jit = off'
+
+/** Outside the subquery, so that the time is read after any wait for the lock. */
+const timed = (fence: string): string =>
+  `SELECT *, floor(extract(epoch FROM clock_timestamp()))::bigint AS now FROM (${fence}) AS fence`
 
 /** The store lives in the first schema of the role's search path. */
 export function postgres(url: string): Backend {
@@ -19,24 +39,30 @@ export function postgres(url: string): Backend {
       // and SERIALIZABLE is an order of magnitude slower.
       beginWrite: 'BEGIN ISOLATION LEVEL READ COMMITTED',
       beginRead: 'BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY',
-      lockFence: 'SELECT * FROM fence FOR UPDATE',
+      readFence: timed('SELECT * FROM fence'),
+      lockFence: timed('SELECT * FROM fence FOR UPDATE'),
       hasFence: "SELECT 1 FROM pg_tables WHERE schemaname = current_schema() AND tablename = 'fence'",
       triggers: `SELECT tgname AS name, prosrc AS source FROM pg_trigger JOIN pg_proc ON pg_proc.oid = tgfoid
-        WHERE pronamespace = current_schema()::regnamespace AND tgenabled IN ('O', 'A')`,
+        JOIN pg_namespace ON pg_namespace.oid = pronamespace
+        WHERE nspname = current_schema() AND tgenabled IN ('O', 'A')`,
       dropTrigger: (name) => `DROP FUNCTION "${name}" CASCADE`,
     },
-    // SQLSTATE classes: connection, authorization, no such database, rollback, resources, shutdown, system.
-    isOutage: (error) =>
-      error instanceof pg.DatabaseError
-        ? /^(08|25P03|28|3D|40|53|57|58)/.test(errorCode(error))
-        : /^E[A-Z_]+$/.test(errorCode(error)) && !errorCode(error).startsWith('ERR_')
-          ? true
-          : /Connection terminated|not queryable|timeout exceeded/.test(String(error)),
+    isOutage,
     claim: () => true,
     async close() {
       await Promise.all([writer.destroy(), reader.destroy()])
     },
   }
+}
+
+/** SQLSTATE: connection, a standby, idling, authorization, no such database, rollback, resources, shutdown, system. */
+function isOutage(error: unknown): boolean {
+  const code = errorCode(error)
+  if (error instanceof pg.DatabaseError) return /^(08|25006|25P03|28|3D|40|53|55P03|57|58)/.test(code)
+  return (
+    /^E(?!RR_)[A-Z_]+$/.test(code) ||
+    /Connection terminated|not queryable|timeout exceeded|read timeout/.test(String(error))
+  )
 }
 
 function kyselyOver(connectionString: string, max: number): Kysely<AnyTables> {
@@ -48,10 +74,79 @@ function kyselyOver(connectionString: string, max: number): Kysely<AnyTables> {
     connectionString,
     max,
     types,
+    application_name: 'chio',
     connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
+    query_timeout: ANSWER_TIMEOUT_MS,
     idle_in_transaction_session_timeout: IDLE_IN_TRANSACTION_MS,
+    onConnect: (client) => client.on('error', ignore).query(SESSION),
   })
-  // A lost connection fails its next query. Without listeners it would end the process first.
-  pool.on('error', () => {}).on('connect', (client) => client.on('error', () => {}))
-  return new Kysely({ dialect: new PostgresDialect({ pool }) })
+  return new Kysely({
+    dialect: {
+      createDriver: () => new Driver(pool.on('error', ignore)),
+      createAdapter: () => new PostgresAdapter(),
+      createQueryCompiler: () => new PostgresQueryCompiler(),
+      createIntrospector: (db) => new PostgresIntrospector(db),
+    },
+  })
+}
+
+/** A lost connection fails its next query. Without a listener it would end the process first. */
+function ignore(): void {}
+
+/** Kysely's own driver has each statement parsed anew. The store begins and ends transactions itself. */
+class Driver extends DummyDriver {
+  constructor(private readonly pool: pg.Pool) {
+    super()
+  }
+
+  override async acquireConnection(): Promise<Connection> {
+    return new Connection(await this.pool.connect())
+  }
+
+  override async releaseConnection(connection?: DatabaseConnection): Promise<void> {
+    if (connection instanceof Connection) connection.release()
+  }
+
+  override destroy(): Promise<void> {
+    return this.pool.end()
+  }
+}
+
+const prepared = new Map<string, string>()
+
+function nameOf(statement: string): string | undefined {
+  if (
+    !prepared.has(statement) &&
+    prepared.size < MAX_PREPARED &&
+    /^(select|insert|update|with)\b/i.test(statement)
+  )
+    prepared.set(statement, `chio_${prepared.size}`)
+  return prepared.get(statement)
+}
+
+class Connection implements DatabaseConnection {
+  /** After an outage the connection may be mid-statement, or on a server that is now a standby. */
+  private outage: unknown
+
+  constructor(private readonly client: pg.PoolClient) {}
+
+  async executeQuery<Row>({ sql, parameters }: CompiledQuery): Promise<QueryResult<Row>> {
+    if (this.outage) throw this.outage
+    try {
+      const query = { name: nameOf(sql), text: sql, values: [...parameters] }
+      const { rows = [], rowCount } = await this.client.query<Row & pg.QueryResultRow>(query)
+      return { rows, numAffectedRows: BigInt(rowCount ?? 0) }
+    } catch (error) {
+      if (isOutage(error)) this.outage = error
+      throw error
+    }
+  }
+
+  streamQuery(): never {
+    throw new Error('a store reads in pages, not in streams')
+  }
+
+  release(): void {
+    this.client.release(this.outage !== undefined)
+  }
 }

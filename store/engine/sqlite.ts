@@ -19,6 +19,7 @@ export function sqlite(path: string, create: boolean): Backend {
       // A plain BEGIN fails at once beside another writer; this one waits its turn.
       beginWrite: 'BEGIN IMMEDIATE',
       beginRead: 'BEGIN',
+      readFence: 'SELECT * FROM fence',
       lockFence: 'SELECT * FROM fence',
       hasFence: "SELECT 1 FROM sqlite_schema WHERE name = 'fence'",
       triggers: "SELECT name, sql AS source FROM sqlite_schema WHERE type = 'trigger'",

@@ -14,6 +14,8 @@ export interface StoreOptions {
   readonly format: Format
   /** Unix seconds. */
   readonly clock: () => number
+  /** Prefers a database server's clock, so that replicas agree on the time whatever their own clocks say. */
+  readonly sharedClock?: boolean
   /** Makes the store if there is none. */
   readonly create?: boolean
   /** Becomes the serving owner. */
@@ -26,7 +28,7 @@ export interface StoreOptions {
 
 type Work<A> = (tx: Transaction) => Promise<A>
 type Connection = Kysely<AnyTables>
-type Fence = RowOf<typeof fence>
+type Fence = RowOf<typeof fence> & { readonly now?: number }
 
 /** Whether a caller's writes stay, and how to answer it once the commit is durable. */
 type Ran = { keep: boolean; answer(): void }
@@ -86,8 +88,8 @@ export class Store {
   read<A>(work: Work<A>): Promise<Result<A>> {
     return this.guarded(() =>
       this.within(this.backend.reader, this.backend.sql.beginRead, async (connection) => {
-        const [row] = await execute<Fence>(connection, 'SELECT * FROM fence')
-        return work(this.transactionOn(connection, row?.revision))
+        const [row] = await execute<Fence>(connection, this.backend.sql.readFence)
+        return work(this.transactionOn(connection, row?.revision, row?.now))
       }),
     )
   }
@@ -166,7 +168,7 @@ export class Store {
       const answers = []
       let { revision } = row
       for (const caller of group) {
-        const tx = this.transactionOn(connection, revision)
+        const tx = this.transactionOn(connection, revision, row.now)
         const { keep, answer } = await this.underSavepoint(tx, caller)
         if (keep) revision = tx.revision
         answers.push(answer)
@@ -208,8 +210,9 @@ export class Store {
     })
   }
 
-  private transactionOn(connection: Connection, revision = ''): Transaction {
-    return new Transaction(connection, this.backend.dialect, this.options.clock(), revision)
+  private transactionOn(connection: Connection, revision = '', databaseNow?: number): Transaction {
+    const now = (this.options.sharedClock && databaseNow) || this.options.clock()
+    return new Transaction(connection, this.backend.dialect, now, revision)
   }
 
   private guarded<A>(steps: () => Promise<A>): Promise<Result<A>> {
@@ -217,6 +220,7 @@ export class Store {
       if (this.backend.isOutage(error))
         return refuse('store_unavailable', `the database failed: ${String(error)}`)
       if (/^SQLITE_(CORRUPT|NOTADB)/.test(errorCode(error))) return refuse('store_damaged', String(error))
+      if (/^(42501|3F000)$/.test(errorCode(error))) return refuse('store_denied', String(error))
       throw error
     })
   }

@@ -40,8 +40,8 @@ export async function enqueue(
 }
 
 /** Leases the oldest job of an owner that has none running, so that no owner can starve the others. */
-export async function lease(tx: Transaction): Promise<Job | undefined> {
-  const waiting = nextJob(tx)
+export async function lease(tx: Transaction, maxLeased?: number): Promise<Job | undefined> {
+  const waiting = nextJob(tx, maxLeased)
   const [next] = await (tx.dialect === 'postgres' ? waiting.forUpdate().skipLocked() : waiting).execute()
   if (!next) return undefined
   const attempts = next.attempt_count + 1
@@ -49,16 +49,18 @@ export async function lease(tx: Transaction): Promise<Job | undefined> {
   return (await step(tx, Jobs, next.job_id, { event: 'LEASE', attempt: attempts, facts: noFacts, set })).row
 }
 
-export const hasLeasableJob = async (tx: Transaction): Promise<boolean> =>
-  (await nextJob(tx).execute()).length > 0
+export const hasLeasableJob = async (tx: Transaction, maxLeased?: number): Promise<boolean> =>
+  (await nextJob(tx, maxLeased).execute()).length > 0
 
-function nextJob(tx: Transaction) {
+function nextJob(tx: Transaction, maxLeased = Number.MAX_SAFE_INTEGER) {
   const db = tx.kysely<Database>()
+  const leased = db.selectFrom('jobs').where('state', '=', 'leased')
   return db
     .selectFrom('jobs')
     .selectAll()
     .where('state', '=', 'queued')
-    .where('owner', 'not in', db.selectFrom('jobs').select('owner').where('state', '=', 'leased'))
+    .where('owner', 'not in', leased.select('owner'))
+    .where(leased.select(db.fn.countAll<number>().as('count')), '<', maxLeased)
     .orderBy('created_at')
     .orderBy('job_id')
     .limit(1)

@@ -10,7 +10,7 @@ import {
   toggle,
   whole,
 } from '../declare.js'
-import { findingId, profile } from '../flags.js'
+import { findingId, logLevel, profile } from '../flags.js'
 
 const PROFILE = '--profile market/operator-profile.json'
 const setup = () => import('./setup.js')
@@ -52,7 +52,16 @@ export const serve = command({
   path: 'finding operator serve',
   summary: 'Answer requests, run replays, and do everything that falls due',
   example: PROFILE,
-  flags: { profile },
+  flags: {
+    profile: string('FILE', "a venue's operator-profile.json, or a hosted profile"),
+    listen: optional(string('ADDRESS', "an IP address and a port, in place of the profile's")),
+    replays: optional(whole('N', 'replays to run at once; 0 leaves them all to `operator worker`', 0)),
+    tlsCertificate: optional(string('FILE', 'a PEM certificate chain, to serve HTTPS')),
+    tlsKey: optional(string('FILE', "the certificate's PEM key")),
+    trustedProxy: repeated(string('ADDRESS', 'the IP address or subnet of a proxy that ends TLS')),
+    drain: fallback(0, whole('SECS', 'how long to go on answering, while not ready, after a signal', 0)),
+    logLevel,
+  },
   load: async () => (await import('./serve.js')).serve,
 })
 
@@ -90,6 +99,9 @@ export const addPrincipal = command({
     output: string('FILE', 'where its credential goes'),
     payout: optional(string('HEX', 'its payout destination; derived from its key if not given')),
     ...sellerFlags,
+    escrow: optional(
+      string('ID', 'the escrow service of a buyer from another organization; needs --public-key'),
+    ),
     remote: toggle("give a seller no root, not even the venue's: it uploads its source"),
   },
   load: async () => (await principals()).add,

@@ -1,26 +1,35 @@
-import { MAX_RUNNING_JOBS } from '../../../spec/limits/venue.js'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { edgeIn, listenerOf } from '../../hosted/edge.js'
+import { createLog } from '../../hosted/log.js'
+import { createReplica } from '../../hosted/replica.js'
+import { closeAll, openServing } from '../../hosted/venues.js'
 import { listen, untilSignal } from '../../server/app.js'
 import { startBackground } from '../../server/background.js'
-import { createServer } from '../../server/server.js'
-import { loopbackAddress } from '../../venue/address.js'
-import { withSite } from '../../venue/site.js'
 import type { HandlerOf } from '../declare.js'
 import type * as declared from './index.js'
 
-export const serve: HandlerOf<typeof declared.serve> = async ({ profile }, context) => {
-  await withSite(
-    profile,
-    async (site) => {
-      const app = await createServer(site, { logger: { level: 'warn', stream: process.stderr } })
-      const stopped = untilSignal()
-      const url = await listen(app, loopbackAddress(site.profile.listen))
-      const background = startBackground(site, app.log, { workers: MAX_RUNNING_JOBS })
-      context.print({ json: { listen: url }, text: `serving at ${url}` })
-      await stopped
-      await Promise.all([app.close(), background.stop()])
-    },
-    { serve: true },
-  )
+export const serve: HandlerOf<typeof declared.serve> = async (flags, context) => {
+  const [edge, log, draining] = [edgeIn(flags), createLog(flags.logLevel), new AbortController()]
+  const serving = await openServing(flags.profile)
+  try {
+    const listener = await listenerOf(
+      flags.listen ?? serving.listen,
+      { ...serving.edge, ...edge },
+      serving.directory,
+    )
+    const app = await createReplica(serving, listener, log, draining.signal)
+    const stopped = untilSignal()
+    const url = await listen(app, listener.address)
+    const background = startBackground(serving.benches, log, { workers: flags.replays ?? serving.replays })
+    context.print({ json: { listen: url }, text: `serving at ${url}` })
+    await stopped
+    log.info('shutting down')
+    draining.abort()
+    await sleep(flags.drain * 1000)
+    await Promise.all([app.close(), background.stop()])
+  } finally {
+    await closeAll(serving.benches)
+  }
   // A replay that is still running dies with the process, and its lease brings it back.
   process.exit()
 }

@@ -46,6 +46,12 @@ CREATE INDEX findings_by_topic_finding_id ON findings (topic, finding_id);
 
 CREATE INDEX findings_by_context_sha256_topic ON findings (context_sha256, topic, finding_id);
 
+CREATE TABLE escrow_services (
+  service TEXT COLLATE "C" NOT NULL,
+  endpoint TEXT COLLATE "C" NOT NULL,
+  PRIMARY KEY (service)
+);
+
 CREATE TABLE principals (
   principal_id TEXT COLLATE "C" NOT NULL,
   role TEXT COLLATE "C" NOT NULL,
@@ -55,6 +61,7 @@ CREATE TABLE principals (
   payout_destination TEXT COLLATE "C" NOT NULL,
   repository_root TEXT COLLATE "C",
   provider_url TEXT COLLATE "C",
+  escrow_service TEXT COLLATE "C" REFERENCES escrow_services,
   state TEXT COLLATE "C" NOT NULL,
   created_at BIGINT NOT NULL,
   updated_at BIGINT NOT NULL,
@@ -64,6 +71,8 @@ CREATE TABLE principals (
   UNIQUE (payout_destination),
   CHECK (role IN ('buyer', 'seller'))
 );
+
+CREATE INDEX principals_by_escrow_service ON principals (escrow_service);
 
 CREATE TABLE allocations (
   allocation_id TEXT COLLATE "C" NOT NULL,
@@ -312,6 +321,7 @@ CREATE TABLE reservations (
   finding_id TEXT COLLATE "C" NOT NULL REFERENCES admissions,
   buyer TEXT COLLATE "C" NOT NULL REFERENCES principals,
   payer TEXT COLLATE "C" NOT NULL,
+  escrow_service TEXT COLLATE "C",
   price_units BIGINT NOT NULL,
   expires_at BIGINT NOT NULL,
   slot BIGINT,
@@ -329,6 +339,23 @@ CREATE TABLE reservations (
 CREATE INDEX reservations_by_buyer_finding_id ON reservations (buyer, finding_id);
 
 CREATE INDEX reservations_by_state_finding_id ON reservations (state, finding_id);
+
+CREATE INDEX reservations_by_closed_at ON reservations (closed_at);
+
+CREATE TABLE escrows (
+  reservation_id TEXT COLLATE "C" NOT NULL REFERENCES reservations,
+  service TEXT COLLATE "C" NOT NULL REFERENCES escrow_services,
+  units BIGINT NOT NULL,
+  deadline BIGINT NOT NULL,
+  witness_sha256 TEXT COLLATE "C",
+  state TEXT COLLATE "C" NOT NULL,
+  created_at BIGINT NOT NULL,
+  updated_at BIGINT NOT NULL,
+  PRIMARY KEY (reservation_id),
+  CHECK (units > 0)
+);
+
+CREATE INDEX escrows_by_state_deadline ON escrows (state, deadline);
 
 CREATE TABLE holds (
   reservation_id TEXT COLLATE "C" NOT NULL REFERENCES reservations,
@@ -412,6 +439,23 @@ CREATE TABLE recoveries (
   recovered_at BIGINT NOT NULL,
   PRIMARY KEY (reservation_id, request_id)
 );
+
+CREATE TABLE remittances (
+  remittance_id TEXT COLLATE "C" NOT NULL,
+  buyer TEXT COLLATE "C" NOT NULL REFERENCES principals,
+  inbound BIGINT NOT NULL,
+  units BIGINT NOT NULL,
+  reference TEXT COLLATE "C" NOT NULL,
+  state TEXT COLLATE "C" NOT NULL,
+  created_at BIGINT NOT NULL,
+  updated_at BIGINT NOT NULL,
+  PRIMARY KEY (remittance_id),
+  CHECK (units > 0)
+);
+
+CREATE INDEX remittances_by_state ON remittances (state);
+
+CREATE INDEX remittances_by_buyer_updated_at ON remittances (buyer, updated_at);
 
 CREATE TABLE retractions (
   finding_id TEXT COLLATE "C" NOT NULL REFERENCES findings,
@@ -1311,6 +1355,100 @@ END$$;
 
 CREATE TRIGGER effects_no_truncate BEFORE TRUNCATE ON effects FOR EACH STATEMENT EXECUTE FUNCTION effects_no_truncate();
 
+CREATE FUNCTION escrow_services_identity() RETURNS trigger LANGUAGE plpgsql SET search_path FROM CURRENT AS $$BEGIN
+  IF NEW.service IS DISTINCT FROM OLD.service
+  THEN RAISE EXCEPTION 'escrow_services row identity is immutable'; END IF;
+  RETURN NEW;
+END$$;
+
+CREATE TRIGGER escrow_services_identity BEFORE UPDATE ON escrow_services FOR EACH ROW EXECUTE FUNCTION escrow_services_identity();
+
+CREATE FUNCTION escrow_services_no_delete() RETURNS trigger LANGUAGE plpgsql SET search_path FROM CURRENT AS $$BEGIN
+  IF TRUE
+  THEN RAISE EXCEPTION 'escrow_services row cannot be deleted'; END IF;
+  RETURN NEW;
+END$$;
+
+CREATE TRIGGER escrow_services_no_delete BEFORE DELETE ON escrow_services FOR EACH ROW EXECUTE FUNCTION escrow_services_no_delete();
+
+CREATE FUNCTION escrow_services_no_truncate() RETURNS trigger LANGUAGE plpgsql SET search_path FROM CURRENT AS $$BEGIN
+  IF TRUE
+  THEN RAISE EXCEPTION 'escrow_services row cannot be deleted'; END IF;
+  RETURN NEW;
+END$$;
+
+CREATE TRIGGER escrow_services_no_truncate BEFORE TRUNCATE ON escrow_services FOR EACH STATEMENT EXECUTE FUNCTION escrow_services_no_truncate();
+
+CREATE FUNCTION escrows_initial() RETURNS trigger LANGUAGE plpgsql SET search_path FROM CURRENT AS $$BEGIN
+  IF NEW.state <> 'opened'
+    OR NEW.witness_sha256 IS NOT NULL
+  THEN RAISE EXCEPTION 'purchase escrow must start as opened'; END IF;
+  RETURN NEW;
+END$$;
+
+CREATE TRIGGER escrows_initial BEFORE INSERT ON escrows FOR EACH ROW EXECUTE FUNCTION escrows_initial();
+
+CREATE FUNCTION escrows_lifecycle() RETURNS trigger LANGUAGE plpgsql SET search_path FROM CURRENT AS $$BEGIN
+  IF NEW.state <> OLD.state AND (OLD.state, NEW.state) NOT IN (VALUES ('opened', 'funded'), ('opened', 'full_refunded'), ('funded', 'matched_pending_escrow_settlement'), ('funded', 'full_refunded'), ('matched_pending_escrow_settlement', 'full_released'), ('matched_pending_escrow_settlement', 'full_refunded'))
+  THEN RAISE EXCEPTION 'invalid purchase escrow lifecycle'; END IF;
+  RETURN NEW;
+END$$;
+
+CREATE TRIGGER escrows_lifecycle BEFORE UPDATE ON escrows FOR EACH ROW EXECUTE FUNCTION escrows_lifecycle();
+
+CREATE FUNCTION escrows_terminal() RETURNS trigger LANGUAGE plpgsql SET search_path FROM CURRENT AS $$BEGIN
+  IF NEW.state = OLD.state AND (OLD.state IN ('full_released', 'full_refunded'))
+  THEN RAISE EXCEPTION 'terminal purchase escrow is immutable'; END IF;
+  RETURN NEW;
+END$$;
+
+CREATE TRIGGER escrows_terminal BEFORE UPDATE ON escrows FOR EACH ROW EXECUTE FUNCTION escrows_terminal();
+
+CREATE FUNCTION escrows_at_rest() RETURNS trigger LANGUAGE plpgsql SET search_path FROM CURRENT AS $$BEGIN
+  IF NEW.state = OLD.state AND OLD.state NOT IN ('full_released', 'full_refunded') AND (NEW.witness_sha256 IS DISTINCT FROM OLD.witness_sha256
+    OR NEW.updated_at IS DISTINCT FROM OLD.updated_at)
+  THEN RAISE EXCEPTION 'purchase escrow changes only by a transition'; END IF;
+  RETURN NEW;
+END$$;
+
+CREATE TRIGGER escrows_at_rest BEFORE UPDATE ON escrows FOR EACH ROW EXECUTE FUNCTION escrows_at_rest();
+
+CREATE FUNCTION escrows_write_once() RETURNS trigger LANGUAGE plpgsql SET search_path FROM CURRENT AS $$BEGIN
+  IF NEW.state <> OLD.state AND (OLD.witness_sha256 IS NOT NULL AND NEW.witness_sha256 IS DISTINCT FROM OLD.witness_sha256)
+  THEN RAISE EXCEPTION 'purchase escrow column is write-once'; END IF;
+  RETURN NEW;
+END$$;
+
+CREATE TRIGGER escrows_write_once BEFORE UPDATE ON escrows FOR EACH ROW EXECUTE FUNCTION escrows_write_once();
+
+CREATE FUNCTION escrows_identity() RETURNS trigger LANGUAGE plpgsql SET search_path FROM CURRENT AS $$BEGIN
+  IF NEW.reservation_id IS DISTINCT FROM OLD.reservation_id
+    OR NEW.service IS DISTINCT FROM OLD.service
+    OR NEW.units IS DISTINCT FROM OLD.units
+    OR NEW.deadline IS DISTINCT FROM OLD.deadline
+    OR NEW.created_at IS DISTINCT FROM OLD.created_at
+  THEN RAISE EXCEPTION 'purchase escrow identity is immutable'; END IF;
+  RETURN NEW;
+END$$;
+
+CREATE TRIGGER escrows_identity BEFORE UPDATE ON escrows FOR EACH ROW EXECUTE FUNCTION escrows_identity();
+
+CREATE FUNCTION escrows_no_delete() RETURNS trigger LANGUAGE plpgsql SET search_path FROM CURRENT AS $$BEGIN
+  IF TRUE
+  THEN RAISE EXCEPTION 'purchase escrow cannot be deleted'; END IF;
+  RETURN NEW;
+END$$;
+
+CREATE TRIGGER escrows_no_delete BEFORE DELETE ON escrows FOR EACH ROW EXECUTE FUNCTION escrows_no_delete();
+
+CREATE FUNCTION escrows_no_truncate() RETURNS trigger LANGUAGE plpgsql SET search_path FROM CURRENT AS $$BEGIN
+  IF TRUE
+  THEN RAISE EXCEPTION 'purchase escrow cannot be deleted'; END IF;
+  RETURN NEW;
+END$$;
+
+CREATE TRIGGER escrows_no_truncate BEFORE TRUNCATE ON escrows FOR EACH STATEMENT EXECUTE FUNCTION escrows_no_truncate();
+
 CREATE FUNCTION findings_identity() RETURNS trigger LANGUAGE plpgsql SET search_path FROM CURRENT AS $$BEGIN
   IF NEW.finding_id IS DISTINCT FROM OLD.finding_id
     OR NEW.artifact_sha256 IS DISTINCT FROM OLD.artifact_sha256
@@ -1713,6 +1851,7 @@ CREATE FUNCTION principals_identity() RETURNS trigger LANGUAGE plpgsql SET searc
     OR NEW.salt IS DISTINCT FROM OLD.salt
     OR NEW.token_sha256 IS DISTINCT FROM OLD.token_sha256
     OR NEW.payout_destination IS DISTINCT FROM OLD.payout_destination
+    OR NEW.escrow_service IS DISTINCT FROM OLD.escrow_service
     OR NEW.created_at IS DISTINCT FROM OLD.created_at
   THEN RAISE EXCEPTION 'market principal identity is immutable'; END IF;
   RETURN NEW;
@@ -1873,6 +2012,67 @@ END$$;
 
 CREATE TRIGGER recoveries_no_truncate BEFORE TRUNCATE ON recoveries FOR EACH STATEMENT EXECUTE FUNCTION recoveries_no_truncate();
 
+CREATE FUNCTION remittances_initial() RETURNS trigger LANGUAGE plpgsql SET search_path FROM CURRENT AS $$BEGIN
+  IF NEW.state <> 'ordered'
+  THEN RAISE EXCEPTION 'remittance order must start as ordered'; END IF;
+  RETURN NEW;
+END$$;
+
+CREATE TRIGGER remittances_initial BEFORE INSERT ON remittances FOR EACH ROW EXECUTE FUNCTION remittances_initial();
+
+CREATE FUNCTION remittances_lifecycle() RETURNS trigger LANGUAGE plpgsql SET search_path FROM CURRENT AS $$BEGIN
+  IF NEW.state <> OLD.state AND (OLD.state, NEW.state) NOT IN (VALUES ('ordered', 'paid'), ('ordered', 'declined'))
+  THEN RAISE EXCEPTION 'invalid remittance order lifecycle'; END IF;
+  RETURN NEW;
+END$$;
+
+CREATE TRIGGER remittances_lifecycle BEFORE UPDATE ON remittances FOR EACH ROW EXECUTE FUNCTION remittances_lifecycle();
+
+CREATE FUNCTION remittances_terminal() RETURNS trigger LANGUAGE plpgsql SET search_path FROM CURRENT AS $$BEGIN
+  IF NEW.state = OLD.state AND (OLD.state IN ('paid', 'declined'))
+  THEN RAISE EXCEPTION 'terminal remittance order is immutable'; END IF;
+  RETURN NEW;
+END$$;
+
+CREATE TRIGGER remittances_terminal BEFORE UPDATE ON remittances FOR EACH ROW EXECUTE FUNCTION remittances_terminal();
+
+CREATE FUNCTION remittances_at_rest() RETURNS trigger LANGUAGE plpgsql SET search_path FROM CURRENT AS $$BEGIN
+  IF NEW.state = OLD.state AND OLD.state NOT IN ('paid', 'declined') AND (NEW.updated_at IS DISTINCT FROM OLD.updated_at)
+  THEN RAISE EXCEPTION 'remittance order changes only by a transition'; END IF;
+  RETURN NEW;
+END$$;
+
+CREATE TRIGGER remittances_at_rest BEFORE UPDATE ON remittances FOR EACH ROW EXECUTE FUNCTION remittances_at_rest();
+
+CREATE FUNCTION remittances_identity() RETURNS trigger LANGUAGE plpgsql SET search_path FROM CURRENT AS $$BEGIN
+  IF NEW.remittance_id IS DISTINCT FROM OLD.remittance_id
+    OR NEW.buyer IS DISTINCT FROM OLD.buyer
+    OR NEW.inbound IS DISTINCT FROM OLD.inbound
+    OR NEW.units IS DISTINCT FROM OLD.units
+    OR NEW.reference IS DISTINCT FROM OLD.reference
+    OR NEW.created_at IS DISTINCT FROM OLD.created_at
+  THEN RAISE EXCEPTION 'remittance order identity is immutable'; END IF;
+  RETURN NEW;
+END$$;
+
+CREATE TRIGGER remittances_identity BEFORE UPDATE ON remittances FOR EACH ROW EXECUTE FUNCTION remittances_identity();
+
+CREATE FUNCTION remittances_no_delete() RETURNS trigger LANGUAGE plpgsql SET search_path FROM CURRENT AS $$BEGIN
+  IF TRUE
+  THEN RAISE EXCEPTION 'remittance order cannot be deleted'; END IF;
+  RETURN NEW;
+END$$;
+
+CREATE TRIGGER remittances_no_delete BEFORE DELETE ON remittances FOR EACH ROW EXECUTE FUNCTION remittances_no_delete();
+
+CREATE FUNCTION remittances_no_truncate() RETURNS trigger LANGUAGE plpgsql SET search_path FROM CURRENT AS $$BEGIN
+  IF TRUE
+  THEN RAISE EXCEPTION 'remittance order cannot be deleted'; END IF;
+  RETURN NEW;
+END$$;
+
+CREATE TRIGGER remittances_no_truncate BEFORE TRUNCATE ON remittances FOR EACH STATEMENT EXECUTE FUNCTION remittances_no_truncate();
+
 CREATE FUNCTION reservations_initial() RETURNS trigger LANGUAGE plpgsql SET search_path FROM CURRENT AS $$BEGIN
   IF NEW.state <> 'open'
     OR NEW.slot IS NOT NULL
@@ -1935,6 +2135,7 @@ CREATE FUNCTION reservations_identity() RETURNS trigger LANGUAGE plpgsql SET sea
     OR NEW.finding_id IS DISTINCT FROM OLD.finding_id
     OR NEW.buyer IS DISTINCT FROM OLD.buyer
     OR NEW.payer IS DISTINCT FROM OLD.payer
+    OR NEW.escrow_service IS DISTINCT FROM OLD.escrow_service
     OR NEW.price_units IS DISTINCT FROM OLD.price_units
     OR NEW.expires_at IS DISTINCT FROM OLD.expires_at
     OR NEW.created_at IS DISTINCT FROM OLD.created_at

@@ -46,6 +46,12 @@ CREATE INDEX findings_by_topic_finding_id ON findings (topic, finding_id);
 
 CREATE INDEX findings_by_context_sha256_topic ON findings (context_sha256, topic, finding_id);
 
+CREATE TABLE escrow_services (
+  service TEXT NOT NULL,
+  endpoint TEXT NOT NULL,
+  PRIMARY KEY (service)
+) STRICT, WITHOUT ROWID;
+
 CREATE TABLE principals (
   principal_id TEXT NOT NULL,
   role TEXT NOT NULL,
@@ -55,6 +61,7 @@ CREATE TABLE principals (
   payout_destination TEXT NOT NULL,
   repository_root TEXT,
   provider_url TEXT,
+  escrow_service TEXT REFERENCES escrow_services,
   state TEXT NOT NULL,
   created_at INTEGER NOT NULL,
   updated_at INTEGER NOT NULL,
@@ -64,6 +71,8 @@ CREATE TABLE principals (
   UNIQUE (payout_destination),
   CHECK (role IN ('buyer', 'seller'))
 ) STRICT, WITHOUT ROWID;
+
+CREATE INDEX principals_by_escrow_service ON principals (escrow_service);
 
 CREATE TABLE allocations (
   allocation_id TEXT NOT NULL,
@@ -312,6 +321,7 @@ CREATE TABLE reservations (
   finding_id TEXT NOT NULL REFERENCES admissions,
   buyer TEXT NOT NULL REFERENCES principals,
   payer TEXT NOT NULL,
+  escrow_service TEXT,
   price_units INTEGER NOT NULL,
   expires_at INTEGER NOT NULL,
   slot INTEGER,
@@ -329,6 +339,23 @@ CREATE TABLE reservations (
 CREATE INDEX reservations_by_buyer_finding_id ON reservations (buyer, finding_id);
 
 CREATE INDEX reservations_by_state_finding_id ON reservations (state, finding_id);
+
+CREATE INDEX reservations_by_closed_at ON reservations (closed_at);
+
+CREATE TABLE escrows (
+  reservation_id TEXT NOT NULL REFERENCES reservations,
+  service TEXT NOT NULL REFERENCES escrow_services,
+  units INTEGER NOT NULL,
+  deadline INTEGER NOT NULL,
+  witness_sha256 TEXT,
+  state TEXT NOT NULL,
+  created_at INTEGER NOT NULL,
+  updated_at INTEGER NOT NULL,
+  PRIMARY KEY (reservation_id),
+  CHECK (units > 0)
+) STRICT, WITHOUT ROWID;
+
+CREATE INDEX escrows_by_state_deadline ON escrows (state, deadline);
 
 CREATE TABLE holds (
   reservation_id TEXT NOT NULL REFERENCES reservations,
@@ -412,6 +439,23 @@ CREATE TABLE recoveries (
   recovered_at INTEGER NOT NULL,
   PRIMARY KEY (reservation_id, request_id)
 ) STRICT, WITHOUT ROWID;
+
+CREATE TABLE remittances (
+  remittance_id TEXT NOT NULL,
+  buyer TEXT NOT NULL REFERENCES principals,
+  inbound INTEGER NOT NULL,
+  units INTEGER NOT NULL,
+  reference TEXT NOT NULL,
+  state TEXT NOT NULL,
+  created_at INTEGER NOT NULL,
+  updated_at INTEGER NOT NULL,
+  PRIMARY KEY (remittance_id),
+  CHECK (units > 0)
+) STRICT, WITHOUT ROWID;
+
+CREATE INDEX remittances_by_state ON remittances (state);
+
+CREATE INDEX remittances_by_buyer_updated_at ON remittances (buyer, updated_at);
 
 CREATE TABLE retractions (
   finding_id TEXT NOT NULL REFERENCES findings,
@@ -962,6 +1006,56 @@ CREATE TRIGGER effects_no_replace BEFORE INSERT ON effects
     OR EXISTS (SELECT 1 FROM effects WHERE subject = NEW.subject AND purpose = NEW.purpose)
   BEGIN SELECT RAISE(ABORT, 'effect intent cannot be replaced'); END;
 
+CREATE TRIGGER escrow_services_identity BEFORE UPDATE ON escrow_services
+  WHEN NEW.service IS DISTINCT FROM OLD.service
+  BEGIN SELECT RAISE(ABORT, 'escrow_services row identity is immutable'); END;
+
+CREATE TRIGGER escrow_services_no_delete BEFORE DELETE ON escrow_services
+  WHEN TRUE
+  BEGIN SELECT RAISE(ABORT, 'escrow_services row cannot be deleted'); END;
+
+CREATE TRIGGER escrow_services_no_replace BEFORE INSERT ON escrow_services
+  WHEN EXISTS (SELECT 1 FROM escrow_services WHERE service = NEW.service)
+  BEGIN SELECT RAISE(ABORT, 'escrow_services row cannot be replaced'); END;
+
+CREATE TRIGGER escrows_initial BEFORE INSERT ON escrows
+  WHEN NEW.state <> 'opened'
+    OR NEW.witness_sha256 IS NOT NULL
+  BEGIN SELECT RAISE(ABORT, 'purchase escrow must start as opened'); END;
+
+CREATE TRIGGER escrows_lifecycle BEFORE UPDATE ON escrows
+  WHEN NEW.state <> OLD.state AND (OLD.state, NEW.state) NOT IN (VALUES ('opened', 'funded'), ('opened', 'full_refunded'), ('funded', 'matched_pending_escrow_settlement'), ('funded', 'full_refunded'), ('matched_pending_escrow_settlement', 'full_released'), ('matched_pending_escrow_settlement', 'full_refunded'))
+  BEGIN SELECT RAISE(ABORT, 'invalid purchase escrow lifecycle'); END;
+
+CREATE TRIGGER escrows_terminal BEFORE UPDATE ON escrows
+  WHEN NEW.state = OLD.state AND (OLD.state IN ('full_released', 'full_refunded'))
+  BEGIN SELECT RAISE(ABORT, 'terminal purchase escrow is immutable'); END;
+
+CREATE TRIGGER escrows_at_rest BEFORE UPDATE ON escrows
+  WHEN NEW.state = OLD.state AND OLD.state NOT IN ('full_released', 'full_refunded') AND (NEW.witness_sha256 IS DISTINCT FROM OLD.witness_sha256
+    OR NEW.updated_at IS DISTINCT FROM OLD.updated_at)
+  BEGIN SELECT RAISE(ABORT, 'purchase escrow changes only by a transition'); END;
+
+CREATE TRIGGER escrows_write_once BEFORE UPDATE ON escrows
+  WHEN NEW.state <> OLD.state AND (OLD.witness_sha256 IS NOT NULL AND NEW.witness_sha256 IS DISTINCT FROM OLD.witness_sha256)
+  BEGIN SELECT RAISE(ABORT, 'purchase escrow column is write-once'); END;
+
+CREATE TRIGGER escrows_identity BEFORE UPDATE ON escrows
+  WHEN NEW.reservation_id IS DISTINCT FROM OLD.reservation_id
+    OR NEW.service IS DISTINCT FROM OLD.service
+    OR NEW.units IS DISTINCT FROM OLD.units
+    OR NEW.deadline IS DISTINCT FROM OLD.deadline
+    OR NEW.created_at IS DISTINCT FROM OLD.created_at
+  BEGIN SELECT RAISE(ABORT, 'purchase escrow identity is immutable'); END;
+
+CREATE TRIGGER escrows_no_delete BEFORE DELETE ON escrows
+  WHEN TRUE
+  BEGIN SELECT RAISE(ABORT, 'purchase escrow cannot be deleted'); END;
+
+CREATE TRIGGER escrows_no_replace BEFORE INSERT ON escrows
+  WHEN EXISTS (SELECT 1 FROM escrows WHERE reservation_id = NEW.reservation_id)
+  BEGIN SELECT RAISE(ABORT, 'purchase escrow cannot be replaced'); END;
+
 CREATE TRIGGER findings_identity BEFORE UPDATE ON findings
   WHEN NEW.finding_id IS DISTINCT FROM OLD.finding_id
     OR NEW.artifact_sha256 IS DISTINCT FROM OLD.artifact_sha256
@@ -1195,6 +1289,7 @@ CREATE TRIGGER principals_identity BEFORE UPDATE ON principals
     OR NEW.salt IS DISTINCT FROM OLD.salt
     OR NEW.token_sha256 IS DISTINCT FROM OLD.token_sha256
     OR NEW.payout_destination IS DISTINCT FROM OLD.payout_destination
+    OR NEW.escrow_service IS DISTINCT FROM OLD.escrow_service
     OR NEW.created_at IS DISTINCT FROM OLD.created_at
   BEGIN SELECT RAISE(ABORT, 'market principal identity is immutable'); END;
 
@@ -1285,6 +1380,39 @@ CREATE TRIGGER recoveries_no_replace BEFORE INSERT ON recoveries
   WHEN EXISTS (SELECT 1 FROM recoveries WHERE reservation_id = NEW.reservation_id AND request_id = NEW.request_id)
   BEGIN SELECT RAISE(ABORT, 'recoveries row cannot be replaced'); END;
 
+CREATE TRIGGER remittances_initial BEFORE INSERT ON remittances
+  WHEN NEW.state <> 'ordered'
+  BEGIN SELECT RAISE(ABORT, 'remittance order must start as ordered'); END;
+
+CREATE TRIGGER remittances_lifecycle BEFORE UPDATE ON remittances
+  WHEN NEW.state <> OLD.state AND (OLD.state, NEW.state) NOT IN (VALUES ('ordered', 'paid'), ('ordered', 'declined'))
+  BEGIN SELECT RAISE(ABORT, 'invalid remittance order lifecycle'); END;
+
+CREATE TRIGGER remittances_terminal BEFORE UPDATE ON remittances
+  WHEN NEW.state = OLD.state AND (OLD.state IN ('paid', 'declined'))
+  BEGIN SELECT RAISE(ABORT, 'terminal remittance order is immutable'); END;
+
+CREATE TRIGGER remittances_at_rest BEFORE UPDATE ON remittances
+  WHEN NEW.state = OLD.state AND OLD.state NOT IN ('paid', 'declined') AND (NEW.updated_at IS DISTINCT FROM OLD.updated_at)
+  BEGIN SELECT RAISE(ABORT, 'remittance order changes only by a transition'); END;
+
+CREATE TRIGGER remittances_identity BEFORE UPDATE ON remittances
+  WHEN NEW.remittance_id IS DISTINCT FROM OLD.remittance_id
+    OR NEW.buyer IS DISTINCT FROM OLD.buyer
+    OR NEW.inbound IS DISTINCT FROM OLD.inbound
+    OR NEW.units IS DISTINCT FROM OLD.units
+    OR NEW.reference IS DISTINCT FROM OLD.reference
+    OR NEW.created_at IS DISTINCT FROM OLD.created_at
+  BEGIN SELECT RAISE(ABORT, 'remittance order identity is immutable'); END;
+
+CREATE TRIGGER remittances_no_delete BEFORE DELETE ON remittances
+  WHEN TRUE
+  BEGIN SELECT RAISE(ABORT, 'remittance order cannot be deleted'); END;
+
+CREATE TRIGGER remittances_no_replace BEFORE INSERT ON remittances
+  WHEN EXISTS (SELECT 1 FROM remittances WHERE remittance_id = NEW.remittance_id)
+  BEGIN SELECT RAISE(ABORT, 'remittance order cannot be replaced'); END;
+
 CREATE TRIGGER reservations_initial BEFORE INSERT ON reservations
   WHEN NEW.state <> 'open'
     OR NEW.slot IS NOT NULL
@@ -1323,6 +1451,7 @@ CREATE TRIGGER reservations_identity BEFORE UPDATE ON reservations
     OR NEW.finding_id IS DISTINCT FROM OLD.finding_id
     OR NEW.buyer IS DISTINCT FROM OLD.buyer
     OR NEW.payer IS DISTINCT FROM OLD.payer
+    OR NEW.escrow_service IS DISTINCT FROM OLD.escrow_service
     OR NEW.price_units IS DISTINCT FROM OLD.price_units
     OR NEW.expires_at IS DISTINCT FROM OLD.expires_at
     OR NEW.created_at IS DISTINCT FROM OLD.created_at

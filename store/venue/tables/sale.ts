@@ -87,6 +87,8 @@ export const reservations = table(
     buyer: references('principals'),
     /** The account that pays: the buyer's, or a pool's. */
     payer: text,
+    /** Where the price is held, if not here. Repayments still go to `payer`. */
+    escrow_service: optional(text),
     price_units: integer,
     expires_at: integer,
     slot: optional(integer),
@@ -100,6 +102,7 @@ export const reservations = table(
     indexes: [
       ['buyer', 'finding_id'],
       ['state', 'finding_id'],
+      ['closed_at'],
     ],
     checks: ['price_units > 0', 'expires_at > created_at'],
     wide: true,
