@@ -3,12 +3,12 @@ import { arrowsOf } from '../machines/diagram.js'
 import { laws, type Violation, violations } from '../machines/laws.js'
 import { groupBy, type World } from '../machines/world.js'
 import { attempt, must, type Result } from '../spec/result.js'
-import { transitions } from '../store/engine/format.js'
+import { type Format, transitions } from '../store/engine/format.js'
 import { keyColumn } from '../store/engine/step.js'
 import type { Store } from '../store/engine/store.js'
 import type { Transaction } from '../store/engine/transaction.js'
 import { venueFormat } from '../store/venue/format.js'
-import { loadWorld } from '../store/venue/world.js'
+import { loadWorld, type Snapshot } from '../store/venue/world.js'
 
 export const STORE_RULES = {
   ledger: 'balances equal their transfers',
@@ -23,11 +23,18 @@ export interface Checked {
 }
 
 /** Rows are judged in one snapshot, so the venue may be serving. To report bad triggers, open it `unverified`. */
-export function checkVenue(store: Store): Promise<Result<Checked>> {
+export const checkVenue = (store: Store): Promise<Result<Checked>> =>
+  checkStore(store, venueFormat, loadWorld)
+
+export function checkStore(
+  store: Store,
+  format: Format,
+  load: (tx: Transaction) => Promise<Snapshot>,
+): Promise<Result<Checked>> {
   return attempt(async () => {
     const faulty = must(await store.faultyTriggers())
     const { world, history, strays } = must(
-      await store.read(async (tx) => ({ ...(await loadWorld(tx)), strays: await historyFaults(tx) })),
+      await store.read(async (tx) => ({ ...(await load(tx)), strays: await historyFaults(tx, format) })),
     )
     const found = [
       ...under(
@@ -58,10 +65,10 @@ function ledgerFaults({ accounts, transfers }: World): string[] {
   })
 }
 
-async function historyFaults(tx: Transaction): Promise<string[]> {
+async function historyFaults(tx: Transaction, format: Format): Promise<string[]> {
   const faults: string[] = []
   const histories = groupBy(await tx.all(transitions), ({ machine, subject }) => `${machine} ${subject}`)
-  for (const { table, lifecycle } of venueFormat.tables) {
+  for (const { table, lifecycle } of format.tables) {
     if (!lifecycle) continue
     const edges = new Set(arrowsOf(lifecycle).map(({ from, event, to }) => `${from} ${event} ${to}`))
     for (const row of await tx.all(table)) {

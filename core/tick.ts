@@ -4,6 +4,7 @@ import { attempt, isRefused, type Refusal } from '../spec/result.js'
 import type { Transaction } from '../store/engine/transaction.js'
 import { unfinishedChallenges } from '../store/venue/challenges.js'
 import { dueCollateral, windDown } from '../store/venue/collateral.js'
+import { overdueEscrows, owedAbroad } from '../store/venue/escrows.js'
 import { dueJobs } from '../store/venue/jobs.js'
 import { liveHeads } from '../store/venue/liabilities.js'
 import { dueListings, renew } from '../store/venue/listings.js'
@@ -13,6 +14,8 @@ import { admissions } from '../store/venue/tables/index.js'
 import { advanceAudit, isAuditDue } from './audit/round.js'
 import { advanceChallenge } from './dispute/challenge.js'
 import { advanceHead } from './dispute/head.js'
+import { recordRefund } from './escrow/purchase.js'
+import { catchUpWith, remitOut, waitingServices } from './escrow/remit.js'
 import { advanceJob } from './jobs/apply.js'
 import { dropStaleUploads, staleUploads } from './jobs/submit.js'
 import { checkpoint, isBehind } from './receipts/log.js'
@@ -69,6 +72,9 @@ const CHORES: Readonly<Record<string, Chore>> = {
   collateral: { due: rows(dueCollateral), run: writing(({ tx }, id) => windDown(tx, id)) },
   pools: { due: rows(expiredPools), run: writing(sweepPool) },
   uploads: { due: rows(staleUploads), run: writing(dropStaleUploads) },
+  escrows: { due: rows(overdueEscrows), run: writing(({ tx }, id) => recordRefund(tx, id)) },
+  repayments: { due: rows(owedAbroad), run: writing(remitOut) },
+  escrowServices: { due: waitingServices, run: catchUpWith },
   checkpoints: { due: laggingLogs, run: checkpointAll },
 }
 

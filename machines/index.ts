@@ -7,6 +7,8 @@ import { block } from './block.js'
 import { bond } from './bond.js'
 import { challenge } from './challenge.js'
 import { effect } from './effect.js'
+import { remittance } from './escrow-remittance.js'
+import { escrow } from './escrow.js'
 import { hold } from './hold.js'
 import { job } from './job.js'
 import { key } from './key.js'
@@ -20,6 +22,7 @@ import { verdict } from './verdict.js'
 
 export type { Check, Edge, Guard, Lifecycle, State } from './lifecycle.js'
 export { admission, allocation, appeal, audit, block, bond, challenge, effect, hold, job, key }
+export { escrow, remittance }
 export { liability, principal, quarantine, reservation, retraction, verdict }
 
 export const lifecycles: readonly Lifecycle[] = [
@@ -36,6 +39,8 @@ export const lifecycles: readonly Lifecycle[] = [
   admission,
   reservation,
   hold,
+  escrow,
+  remittance,
   job,
   audit,
   key,

@@ -1,6 +1,7 @@
 // The laws of a venue. None imports a guard or a use case: each is stated over rows, transfers and steps
 // alone, so the same words judge every state of the model (`spec check`) and a real store (`operator check`).
 import { disputeLaws } from './laws/dispute.js'
+import { escrowLaws } from './laws/escrow.js'
 import { saleLaws } from './laws/sale.js'
 import { slashLaws } from './laws/slash.js'
 import type { Step, World } from './world.js'
@@ -25,6 +26,7 @@ export const laws: readonly Law[] = [
   ...saleLaws,
   ...disputeLaws,
   ...slashLaws,
+  ...escrowLaws,
   {
     name: 'an undecided check never admits',
     says: 'A blocking Argon check that fires, or might, refuses the write. No other check does.',

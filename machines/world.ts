@@ -55,8 +55,21 @@ export interface Rows {
     slot: number | null
     /** A matching delivery is on record. */
     delivered: boolean
+    /** It is paid through an escrow of the same id, and has no hold. */
+    escrowed?: boolean
   }
   holds: Row
+  escrows: Row & {
+    units: number
+    deadline: number
+    /** In a venue's row: the service that holds the money. */
+    service?: string
+    /** In a service's row: its two accounts. */
+    parties?: { depositor: string; beneficiary: string }
+    /** In a service's row, where the venue's is in view too: the id of that. */
+    purchase?: string
+  }
+  remittances: Row & { units: number; inbound: boolean }
   challenges: Row & {
     finding: string
     /** Null for an audit. */
@@ -93,6 +106,12 @@ export interface Rows {
 
 export type Table = keyof Rows
 export type World = { readonly [Name in Table]: readonly Rows[Name][] }
+
+export const EMPTY_WORLD: World = {
+  ...{ accounts: [], transfers: [], allocations: [], admissions: [], retractions: [], blocks: [] },
+  ...{ reservations: [], holds: [], escrows: [], remittances: [], challenges: [], bonds: [] },
+  ...{ liabilities: [], appeals: [], effects: [], quarantines: [], verdicts: [] },
+}
 
 /** So few rows are quicker to scan than to index. */
 const FEW = 32

@@ -1,6 +1,7 @@
 // The route table. The server, the client and the OpenAPI document are all made from it.
 import { Admission } from './artifacts/admission.js'
 import { Challenge } from './artifacts/challenge.js'
+import { Remittance, RemittanceAdvice } from './artifacts/escrow.js'
 import { Finding } from './artifacts/finding.js'
 import { RetractionReceipt } from './artifacts/status.js'
 import { closed, oneOf, pattern, type Shape, scalar, type TypeOf } from './codec.js'
@@ -231,6 +232,16 @@ export const routes = {
     strict: true,
     maxBytes: limit.MAX_PURCHASE_REQUEST_BYTES,
     output: purchase.PurchaseResult,
+  },
+  remit: {
+    method: 'POST',
+    path: '/remittances',
+    summary: "Bring a challenge's fee and bond from a foreign buyer's escrow account",
+    callers: ['buyer'],
+    input: Remittance.envelope,
+    strict: true,
+    maxBytes: limit.MAX_PURCHASE_REQUEST_BYTES,
+    output: RemittanceAdvice.envelope,
   },
   lookUp: {
     method: 'GET',

@@ -1,6 +1,7 @@
 // A buyer that keeps its own key, and believes nothing that it has not verified.
 import { challengeDraft } from '../../core/dispute/draft.js'
 import { checkFiling } from '../../core/dispute/evaluator/admissibility.js'
+import { selectorOf } from '../../core/escrow/terms.js'
 import { acceptanceFor, bidFor, checkQuote } from '../../core/sale/handshake.js'
 import { type Signer, signerOf } from '../../core/signing/ed25519.js'
 import { seal, verifyFinding } from '../../core/signing/envelope.js'
@@ -15,9 +16,14 @@ import type { Filed, GatheredEvidence } from '../../spec/messages/dispute.js'
 import type { PurchaseLookup, PurchaseRequest, Quote, Recovery } from '../../spec/messages/purchase.js'
 import type { BuyerCredential } from '../../spec/profiles.js'
 import { attempt, ensure, isRefused, must } from '../../spec/result.js'
+import { fundEscrow, fundFiling } from '../escrow/account.js'
+import { httpEscrowRail } from '../escrow/rail.js'
 import { Client, type ClientOptions, freshId } from './client.js'
 
-export interface Order extends Pick<PurchaseRequest, 'findingId' | 'deadlineSecs' | 'poolId' | 'nonce'> {
+export interface Order extends Pick<
+  PurchaseRequest,
+  'findingId' | 'deadlineSecs' | 'poolId' | 'nonce' | 'settlement'
+> {
   /** The most to pay, in minor units. */
   readonly maxPrice: number
   readonly currency?: string
@@ -56,16 +62,26 @@ export class Buyer extends Client {
     const [signer, id] = [this.signer(), order.findingId]
     const [proof, { status }] = await Promise.all([this.verifiedProof(id), this.status(id)])
     ensure(status === 'live', 'retracted', 'the status feed proves the finding retracted')
-    const quote = await this.quote(purchaseRequest({ nonce: freshId(), ...order }, signer.key), signer)
+    const { escrow } = this.credential
+    const fresh = { nonce: freshId(), ...(escrow && { settlement: selectorOf(escrow.profile) }) }
+    const { quote, isAccepted } = await this.quote(
+      purchaseRequest({ ...fresh, ...order }, signer.key),
+      signer,
+    )
     const { request } = quote
     ensure(request.findingId === id, 'acceptance_mismatch', 'the quote is for another finding')
     checkQuote(proof.bundle, quote, signer.key)
-    const acceptedBid = seal(
-      AcceptedBid,
-      acceptanceFor(quote, Math.max(this.clock(), quote.ask.body.issuedAt)),
-      signer,
+    // An escrow's terms bind the acceptance, so a repeat must sign the same one to find the same escrow.
+    const acceptedAt = Math.max(escrow ? 0 : this.clock(), quote.ask.body.issuedAt)
+    const acceptedBid = seal(AcceptedBid, acceptanceFor(quote, acceptedAt), signer)
+    const account =
+      escrow && !isAccepted ? { ...escrow, rail: httpEscrowRail(escrow.endpoint), signer } : undefined
+    const witness = account && (await fundEscrow(account, quote, acceptedBid, this.clock()))
+    const result = await this.connection.call(
+      'accept',
+      { id },
+      { requestId: request.requestId, acceptedBid, witness },
     )
-    const result = await this.connection.call('accept', { id }, { requestId: request.requestId, acceptedBid })
     checkResult(proof.bundle, request, result)
     return { schema: 'chio.finding.provenance.v1', proof, request, result }
   }
@@ -92,10 +108,15 @@ export class Buyer extends Client {
     const finding = must(verifyFinding(await this.connection.call('finding', { id }, undefined)))
     const signed = seal(Challenge, challengeDraft(document, finding), this.signer())
     checkFiling(signed.body, finding)
+    const { escrow } = this.credential
+    if (escrow) await fundFiling(this.connection, escrow.profile, this.signer(), signed.body)
     return this.connection.call('challenge', { id }, signed)
   }
 
-  private async quote(request: PurchaseRequest, signer: Signer): Promise<Quote> {
+  private async quote(
+    request: PurchaseRequest,
+    signer: Signer,
+  ): Promise<{ quote: Quote; isAccepted: boolean }> {
     const buyer = { public_key: signer.key, payout_destination: this.credential.payoutDestination }
     const bid = seal(Bid, bidFor(request, buyer, this.clock()), signer)
     const quoted = await attempt(() =>
@@ -107,7 +128,7 @@ export class Buyer extends Client {
     // Whatever the venue says, nothing new is accepted above today's ceiling.
     const price = quote.ask.body.quotedPrice.units
     ensure(earlier?.terminal || price <= request.maxPrice.units, 'bid_too_low', `the price is ${price} units`)
-    return quote
+    return { quote, isAccepted: earlier?.acceptedBid !== undefined }
   }
 
   private signer(): Signer {

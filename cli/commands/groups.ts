@@ -17,6 +17,7 @@ export const groups: Readonly<Record<string, string>> = {
   finding: 'Sell, buy and contest findings',
   'finding operator': 'Run a venue',
   'finding operator principal': 'Manage buyers and sellers',
+  'finding operator escrow': 'Manage the escrow services of foreign buyers',
   'finding package': 'Prepare a finding for admission',
   artifact: 'Check and rewrite signed artifacts',
   key: 'Make signing keys',
@@ -25,4 +26,5 @@ export const groups: Readonly<Record<string, string>> = {
   ...Object.fromEntries(machines.map(({ name, description }) => [`lifecycle ${name}`, description])),
   argon: 'Build, run and explain Argon packages',
   escrow: 'Run an escrow service',
+  'escrow account': "Manage a service's accounts",
 }

@@ -4,6 +4,7 @@ import { appeal } from '../../core/dispute/appeal.js'
 import { gatherEvidence, requestReplay } from '../../core/dispute/evidence.js'
 import { fileChallenge } from '../../core/dispute/filing.js'
 import { challengeStatus } from '../../core/dispute/progress.js'
+import { remitIn } from '../../core/escrow/remit.js'
 import type { JobResult } from '../../core/jobs/apply.js'
 import { submitFix, upload } from '../../core/jobs/submit.js'
 import type { Principal } from '../../core/operator/principals.js'
@@ -114,6 +115,7 @@ export const handlers: Handlers = {
     return placeBid(call.venue, caller(call), call.input)
   },
   accept: (call) => acceptAsk(call.venue, caller(call), call.params.id, call.input),
+  remit: (call) => remitIn(call.venue, caller(call), call.input),
   lookUp: (call) => lookUp(call.venue, caller(call), call.params.requestId),
   recover: (call) =>
     call.venue.write((scope) => recover(scope, caller(call), call.params.id, call.input.requestId)),

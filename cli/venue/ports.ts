@@ -5,10 +5,12 @@ import { canonical } from '../../spec/canonical.js'
 import { MAX_PROVIDER_SECS, MAX_REVEAL_BYTES } from '../../spec/limits/venue.js'
 import { attempt, isRefused } from '../../spec/result.js'
 import { exchange } from '../client/http.js'
+import { httpEscrowRail } from '../escrow/rail.js'
 import { unixNow } from '../host/clock.js'
 
 export const hostPorts: Ports = {
   clock: unixNow,
+  escrow: httpEscrowRail,
   random: (bytes) => randomFillSync(Buffer.allocUnsafe(bytes)),
   async provider(url, call) {
     const limits = { timeoutSecs: MAX_PROVIDER_SECS, maxBytes: MAX_REVEAL_BYTES }

@@ -7,6 +7,7 @@ import { create, noFacts, step } from '../../store/engine/step.js'
 import type { Transaction, Write } from '../../store/engine/transaction.js'
 import { account, post, spend } from '../../store/venue/ledger.js'
 import { type Database, principals } from '../../store/venue/tables/index.js'
+import { type Registered, serviceNamed } from '../escrow/registry.js'
 import { makeKey, vouchFor } from '../venue/authority.js'
 import type { Scope, Venue } from '../venue/venue.js'
 
@@ -22,6 +23,8 @@ export interface Enrolment {
   readonly payoutDestination?: string
   readonly repositoryRoot?: string
   readonly providerUrl?: string
+  /** Makes a buyer foreign: it has no opening balance, and its purchases settle through this service. */
+  readonly escrowService?: string
 }
 
 export interface Enrolled {
@@ -30,6 +33,7 @@ export interface Enrolled {
   readonly token: string
   /** A buyer's copy of the key that the venue holds for it. */
   readonly signingSeed?: string
+  readonly escrow?: Registered
 }
 
 export async function addPrincipal(venue: Venue, scope: Scope, enrolment: Enrolment): Promise<Enrolled> {
@@ -37,6 +41,13 @@ export async function addPrincipal(venue: Venue, scope: Scope, enrolment: Enrolm
   const { id, role, publicKey } = enrolment
   ensure(!(await tx.find(principals, { principal_id: id })), 'conflict', `the principal ${id} exists already`)
   const ownKey = role === 'buyer' ? publicKey : undefined
+  const escrow_service = enrolment.escrowService ?? null
+  ensure(
+    escrow_service === null || ownKey,
+    'bad_setting',
+    'only a buyer with its own public key can settle through escrow',
+  )
+  const escrow = escrow_service === null ? undefined : await serviceNamed(scope, escrow_service)
   const [salt, token] = [scope.nonce(), `${role}_${scope.nonce()}`]
   const public_key = ownKey ?? keys.signers.of(salt).key
   const payout_destination = enrolment.payoutDestination ?? `0x${sha256(public_key).slice(0, 40)}`
@@ -55,13 +66,15 @@ export async function addPrincipal(venue: Venue, scope: Scope, enrolment: Enrolm
     salt: ownKey ? null : salt,
     token_sha256: sha256(token),
     payout_destination,
+    escrow_service,
   }
   const reach = {
     repository_root: enrolment.repositoryRoot ?? null,
     provider_url: enrolment.providerUrl ?? null,
   }
   await create(tx, Principals, { ...row, ...reach }, noFacts)
-  if (settings.openingBalance > 0) await deposit(tx, id, settings.openingBalance, 'opening balance')
+  if (settings.openingBalance > 0 && !escrow)
+    await deposit(tx, id, settings.openingBalance, 'opening balance')
   if (role === 'seller') {
     for (const key of [public_key, ...(publicKey ? [publicKey] : [])])
       await vouchFor(scope, 'issuer', id, key)
@@ -69,7 +82,7 @@ export async function addPrincipal(venue: Venue, scope: Scope, enrolment: Enrolm
     await venue.revised(scope)
   }
   const signingSeed = role === 'buyer' && !ownKey ? keys.signers.seed(salt) : undefined
-  return { principal: await tx.get(principals, { principal_id: id }), token, signingSeed }
+  return { principal: await tx.get(principals, { principal_id: id }), token, signingSeed, escrow }
 }
 
 export interface Amendment extends Pick<Enrolment, 'repositoryRoot' | 'providerUrl' | 'publicKey'> {

@@ -1,13 +1,15 @@
 // Two doors onto one pipeline: reserve, accept, hold, deliver, check, and capture or release.
 import { AcceptedBid, Bid } from '../../spec/artifacts/bid.js'
+import type { EscrowWitness } from '../../spec/artifacts/escrow.js'
 import { canonical, firstDifference } from '../../spec/canonical.js'
 import { reservationId } from '../../spec/ids.js'
 import { MAX_PROVIDER_SECS } from '../../spec/limits/venue.js'
 import type * as message from '../../spec/messages/purchase.js'
 import { catalogue } from '../../spec/refusals/index.js'
-import { abort, attempt, ensure, isRefused, must } from '../../spec/result.js'
+import { abort, attempt, ensure, isRefused, must, type Refusal } from '../../spec/result.js'
 import { accept, withdraw } from '../../store/venue/purchases.js'
 import { admissions, principals, reservations } from '../../store/venue/tables/index.js'
+import { admitWitness, isMatched, settle } from '../escrow/purchase.js'
 import type { Principal } from '../operator/principals.js'
 import { seal, sealToken, verify } from '../signing/envelope.js'
 import { certificatesFor } from '../venue/authority.js'
@@ -16,7 +18,7 @@ import type { Scope, Venue } from '../venue/venue.js'
 import { judgeDelivery } from './delivery.js'
 import { acceptanceFor, bidFor } from './handshake.js'
 import { quote, type Quoted } from './quote.js'
-import { type Accepted, conclude, heldReveal, storedResult } from './terminal.js'
+import { type Accepted, conclude, heldReveal, type Matched, storedResult } from './terminal.js'
 
 /** The venue signs for the buyer, so a payload that it holds is sold in one transaction. */
 export async function purchase(
@@ -31,7 +33,7 @@ export async function purchase(
     )
     return take(scope, buyer, quoted, () => seal(AcceptedBid, acceptanceFor(quoted.quote, scope.now), signer))
   })
-  return 'verdict' in taken ? taken : callProvider(venue, taken)
+  return finish(venue, taken)
 }
 
 /** The buyer has signed its own acceptance of an earlier quote. */
@@ -39,22 +41,22 @@ export async function acceptAsk(
   venue: Venue,
   buyer: Principal,
   findingId: string,
-  { requestId, acceptedBid }: message.Acceptance,
+  { requestId, acceptedBid, witness }: message.Acceptance,
 ): Promise<message.PurchaseResult> {
   const body = must(verify(AcceptedBid, acceptedBid, buyer.public_key))
   const quoted = await venue.read((scope) => quotedTo(scope, buyer, requestId))
   ensure(quoted.listing.finding_id === findingId, 'path_mismatch', 'the request is for another finding')
   const differing = firstDifference(acceptanceFor(quoted.quote, body.acceptedAt), body)
   ensure(!differing, 'acceptance_mismatch', `the acceptance's ${differing} is not the ask's`)
+  ensure(!witness || buyer.escrow_service, 'witness_unexpected', 'a local purchase takes no escrow witness')
   const taken = await attempt(() =>
     venue.write(async (scope) => {
       const listing = await scope.tx.get(admissions, { finding_id: findingId })
-      return take(scope, buyer, { ...quoted, listing }, () => acceptedBid)
+      return take(scope, buyer, { ...quoted, listing }, () => acceptedBid, witness)
     }),
   )
-  if (isRefused(taken) && !catalogue[taken.left.code].retry) await giveUp(venue, quoted.id)
-  const sale = must(taken)
-  return 'verdict' in sale ? sale : callProvider(venue, sale)
+  if (isRefused(taken) && isHopeless(taken.left)) await giveUp(venue, quoted.id)
+  return finish(venue, must(taken))
 }
 
 export function lookUp(venue: Venue, buyer: Principal, requestId: string): Promise<message.PurchaseLookup> {
@@ -78,25 +80,38 @@ interface ProviderSale extends Accepted {
   readonly call: message.ProviderCall
 }
 
-/** Takes a quoted purchase as far as one transaction can: to its result, or to the provider's door. */
+type Taken = message.PurchaseResult | ProviderSale | Matched
+
+/** Makes the calls that no transaction may: to the seller's provider, and then to the escrow service. */
+async function finish(venue: Venue, taken: Taken): Promise<message.PurchaseResult> {
+  const delivered = 'call' in taken ? await callProvider(venue, taken) : taken
+  if ('verdict' in delivered) return delivered
+  await settle(venue, delivered.matched.id)
+  return venue.read((scope) => finished(scope, delivered.matched))
+}
+
+/** Takes a quoted purchase as far as one transaction can. */
 async function take(
   scope: Scope,
   buyer: Principal,
   quoted: Quoted,
   sign: () => AcceptedBid,
-): Promise<message.PurchaseResult | ProviderSale> {
+  witness?: EscrowWitness,
+): Promise<Taken> {
   const { tx, now } = scope
   const { id, listing } = quoted
   const { state, updated_at } = await tx.get(reservations, { reservation_id: id })
   if (state === 'slot_reserved') {
+    if (buyer.escrow_service && (await isMatched(tx, id))) return { matched: quoted }
     // The first request is with the provider, unless a crash lost it.
     ensure(now > updated_at + MAX_PROVIDER_SECS + 1, 'purchase_pending', 'the delivery is under way')
     return providerSale(scope, { ...quoted, buyer, acceptedBid: await Acceptances.get(tx, id) })
   }
   if (state !== 'open') return finished(scope, quoted)
 
-  await accept(tx, listing, id)
   const sale = { ...quoted, buyer, acceptedBid: sign() }
+  if (buyer.escrow_service) await admitWitness(scope, sale, witness)
+  await accept(tx, listing, id)
   await Acceptances.put(tx, id, sale.acceptedBid)
   if (listing.by_provider) return providerSale(scope, sale)
   // The vault has checked the digest. A fault there is the venue's, so it refuses and signs no denial.
@@ -117,16 +132,21 @@ async function providerSale(scope: Scope, sale: Accepted): Promise<ProviderSale>
   return { ...sale, url, call: { grant, certificates: await certificatesFor(scope, [signer.key]) } }
 }
 
-async function callProvider(venue: Venue, sale: ProviderSale): Promise<message.PurchaseResult> {
+async function callProvider(venue: Venue, sale: ProviderSale): Promise<message.PurchaseResult | Matched> {
   const delivery = judgeDelivery(sale.listing, await venue.ports.provider(sale.url, sale.call))
   return venue.write(async (scope) => {
     const { state } = await scope.tx.get(reservations, { reservation_id: sale.id })
     if (state !== 'slot_reserved') return finished(scope, sale)
+    if (sale.buyer.escrow_service && (await isMatched(scope.tx, sale.id))) return { matched: sale }
     // A paid buyer can ask again, whatever becomes of the provider.
     if (delivery.kind === 'matched') await scope.vault.put(scope.tx, canonical(delivery.reveal))
     return conclude(scope, sale, delivery)
   })
 }
+
+/** A better witness may follow a refused one. */
+const isHopeless = ({ code }: Refusal): boolean =>
+  !catalogue[code].retry && catalogue[code].stage !== 'escrow'
 
 /** Frees what a refused acceptance had reserved, rather than leave it to expire. */
 const giveUp = (venue: Venue, reservation_id: string): Promise<unknown> =>

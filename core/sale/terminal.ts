@@ -10,6 +10,7 @@ import type { Output, PurchaseResult, Terminal } from '../../spec/messages/purch
 import { stored } from '../../store/venue/documents.js'
 import type { Listing } from '../../store/venue/listings.js'
 import { capture, withdraw } from '../../store/venue/purchases.js'
+import { signRelease } from '../escrow/purchase.js'
 import type { Principal } from '../operator/principals.js'
 import { checkpointRef } from '../receipts/inclusion.js'
 import { logReceipt, logTogether, receiptById } from '../receipts/log.js'
@@ -26,7 +27,16 @@ export interface Accepted extends Quoted {
   readonly acceptedBid: AcceptedBid
 }
 
-export async function conclude(scope: Scope, sale: Accepted, delivery: Delivery): Promise<PurchaseResult> {
+/** A matching delivery that is neither charged nor handed over until its escrow is released. */
+export interface Matched {
+  readonly matched: Quoted
+}
+
+export async function conclude(
+  scope: Scope,
+  sale: Accepted,
+  delivery: Delivery,
+): Promise<PurchaseResult | Matched> {
   const { tx, now, keys } = scope
   const { id, listing, buyer } = sale
   const bound = bindingsOf(sale)
@@ -43,7 +53,7 @@ export async function conclude(scope: Scope, sale: Accepted, delivery: Delivery)
       payer: buyer.public_key,
       accepted_price: price,
       realized_spend: price,
-      payment_reference: `capture:${id}`,
+      payment_reference: `${buyer.escrow_service ? 'escrow' : 'capture'}:${id}`,
     }
     const owed = {
       encumbrance_id: id,
@@ -55,6 +65,10 @@ export async function conclude(scope: Scope, sale: Accepted, delivery: Delivery)
       { ...common, ...paid, ...owed },
       keys.signerByKey(listing.purchase_signer),
     )
+    if (buyer.escrow_service) {
+      await signRelease(scope, id, { log: listing.log_signer, receipt, record })
+      return { matched: sale }
+    }
     await capture(tx, listing, id, {
       deliveryMatches: delivery.kind === 'matched',
       purchaseKey: record.body.purchase_key,

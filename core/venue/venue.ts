@@ -7,6 +7,7 @@ import type { Transaction } from '../../store/engine/transaction.js'
 import { stored } from '../../store/venue/documents.js'
 import { type NoArgs, query, venueFormat } from '../../store/venue/format.js'
 import { keys } from '../../store/venue/tables/index.js'
+import type { EscrowRail } from '../rail/escrow.js'
 import { ledgerRail } from '../rail/ledger.js'
 import type { Rail } from '../rail/port.js'
 import { Keyring, Signers } from './keyring.js'
@@ -20,6 +21,8 @@ export interface Ports {
   provider(url: string, call: ProviderCall): Promise<Uint8Array | undefined>
   /** Puts another rail in the place of the ledger's, or around it. */
   rail?(ledger: Rail): Rail
+  /** The escrow service at an address. */
+  escrow?(endpoint: string): EscrowRail
 }
 
 export interface VenueOptions extends Omit<StoreOptions, 'format' | 'clock'> {

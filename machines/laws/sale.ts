@@ -31,13 +31,14 @@ export const saleLaws: Law[] = [
   },
   {
     name: 'a purchase is funded',
-    says: "An open purchase's price is in its payer's account. It is held exactly while the purchase has a slot open.",
+    says: "An open local purchase's price is in its payer's account. It is held exactly while the purchase has a slot open.",
     covers: ['reservation', 'hold'],
     *ofState(world) {
-      for (const [payer, open] of groupBy(where(world.reservations, 'state', 'open'), (each) => each.payer))
+      const local = world.reservations.filter((each) => !each.escrowed)
+      for (const [payer, open] of groupBy(where(local, 'state', 'open'), (each) => each.payer))
         if (prices(open) > balance(world, payer))
           yield `${payer} has promised ${prices(open)}, and holds ${balance(world, payer)}`
-      for (const { id, state, price } of world.reservations) {
+      for (const { id, state, price } of local) {
         const held = moved(world, id, 'hold') - moved(world, id, 'capture', 'release')
         const due = state === 'slot_reserved' ? price : 0
         if (held !== due) yield `purchase ${id} is ${state}, with ${held} held`

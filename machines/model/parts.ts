@@ -7,6 +7,7 @@ import {
   bond,
   challenge,
   effect,
+  escrow,
   hold,
   liability,
   quarantine,
@@ -16,6 +17,7 @@ import {
 } from '../index.js'
 import { isIn, one, type World } from '../world.js'
 import { type Action, action, type Draft } from './draft.js'
+import { escrowPurchase, PARTIES } from './escrow.js'
 import type { Part } from './explore.js'
 import { audit, BOND, FEE, promptFiling, stepwiseFiling } from './filing.js'
 import { appeals, promptHead, revocation, stepwiseHead } from './head.js'
@@ -57,7 +59,7 @@ function unrested(world: World): string[] {
       return [`bond:${subject}`, `collateral:${finding}`]
     })
   const inFlight = world.accounts.filter(
-    ({ id, units }) => /^(hold|bond|collateral):/.test(id) && units !== 0 && !excused.includes(id),
+    ({ id, units }) => /^(hold|bond|collateral|escrow):/.test(id) && units !== 0 && !excused.includes(id),
   )
   return [
     ...inFlight.map(({ id, units }) => `${id} holds ${units}`),
@@ -92,6 +94,22 @@ export const composedParts: readonly Part[] = [
     ],
     unrested: ({ verdicts }) =>
       verdicts.filter((each) => !isIn(each, 'admitted', 'reported', 'refused')).map(({ state }) => state),
+  },
+  {
+    name: 'escrow',
+    bounds: 'one foreign purchase at a venue and a service, on two clocks; a short, exact or excess deposit',
+    machines: [allocation, admission, reservation, escrow],
+    setUp(draft: Draft): void {
+      deposit(draft, PARTIES.depositor, PRICE + 1)
+      activate(draft, { maxSales: 1, refundable: false })
+    },
+    actions: [...escrowPurchase, ...windingDown],
+    unrested: (world) => [
+      ...unrested(world),
+      ...world.escrows
+        .filter(({ state }) => !state.startsWith('full'))
+        .map(({ id }) => `escrow ${id} is live`),
+    ],
   },
   {
     name: 'listing',

@@ -198,7 +198,7 @@ const isRetracted = (draft: Draft): boolean => draft.find('retractions', FINDING
 const spendable = (draft: Draft, payer: string): number =>
   draft.balance(payer) - prices(purchasesIn(draft, 'open').filter((each) => each.payer === payer))
 
-const saleability = (draft: Draft): Saleability => ({
+export const saleability = (draft: Draft): Saleability => ({
   blocked: draft.all('blocks').some((block) => isIn(block, 'blocked')),
   retracted: isRetracted(draft),
   soldOut: prices(purchasesIn(draft, 'consumed')) >= draft.get('allocations', FINDING).maximumExposure,

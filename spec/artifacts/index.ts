@@ -7,6 +7,7 @@ import { AuthorityStatus, KeyCertificate, KeyRevocation } from './authority.js'
 import { AcceptedBid, Ask, Bid, ReservationReceipt } from './bid.js'
 import { Challenge, EvidenceDocument } from './challenge.js'
 import { BondSnapshot, Enforcement } from './enforcement.js'
+import { escrowFormats } from './escrow.js'
 import { findingFormat, Reveal, VerifiedFixPayload } from './finding.js'
 import { Appeal, GovernanceCase, MarketPenalty } from './governance.js'
 import {
@@ -47,6 +48,7 @@ export * from './bid.js'
 export * from './challenge.js'
 export * from './common.js'
 export * from './enforcement.js'
+export * from './escrow.js'
 export * from './finding.js'
 export * from './governance.js'
 export * from './listing.js'
@@ -98,6 +100,7 @@ export const formats: readonly Format[] = [
   AuditEpoch,
   AuditRoundAuthorization,
   AuditReport,
+  ...escrowFormats,
   unsigned('chio.finding.verified-fix-payload.v1', VerifiedFixPayload),
   unsigned('chio.finding.replay-recipe-input.v1', ReplayRecipe),
   unsigned('chio.finding.replay-observation.v1', ReplayObservation),

@@ -1,5 +1,6 @@
 // What buyer and venue say to each other during a purchase.
 import { AcceptedBid, Ask, Bid, ReservationReceipt } from '../artifacts/bid.js'
+import { EscrowWitness, MediatorBacking } from '../artifacts/escrow.js'
 import { FailedDelivery, PurchaseRecord } from '../artifacts/purchase.js'
 import { Receipt } from '../artifacts/receipt.js'
 import { Settlement, Token } from '../artifacts/token.js'
@@ -33,15 +34,21 @@ export const BidSubmission = closed({ request: PurchaseRequest, bid: Bid.envelop
 export type BidSubmission = TypeOf<typeof BidSubmission>
 
 /** The venue's answer to a bid. A repeated request gets the bid that it first came with. */
-export const Quote = closed({
-  request: PurchaseRequest,
-  bid: Bid.envelope,
-  ask: Ask.envelope,
-  reservation: ReservationReceipt.envelope,
-})
+export const Quote = closed(
+  {
+    request: PurchaseRequest,
+    bid: Bid.envelope,
+    ask: Ask.envelope,
+    reservation: ReservationReceipt.envelope,
+  },
+  { backing: MediatorBacking.envelope },
+)
 export type Quote = TypeOf<typeof Quote>
 
-export const Acceptance = closed({ requestId: Hash, acceptedBid: AcceptedBid.envelope })
+export const Acceptance = closed(
+  { requestId: Hash, acceptedBid: AcceptedBid.envelope },
+  { witness: EscrowWitness.envelope },
+)
 export type Acceptance = TypeOf<typeof Acceptance>
 
 export const Output = closed({ mediaType: Text, payloadB64: base64(MAX_PAYLOAD_BYTES) })

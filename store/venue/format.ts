@@ -8,6 +8,7 @@ import { type Database, tables } from './tables/index.js'
 
 const MUTABLE: Readonly<Record<string, string[]>> = {
   accounts: ['units'],
+  escrow_services: ['endpoint'],
   status_nodes: ['node'],
   uploads: ['kept_until', 'sealed'],
 }

@@ -13,6 +13,9 @@ export const account = {
   hold: (payer: string): string => `hold:${payer}`,
   collateral: (findingId: string): string => `collateral:${findingId}`,
   bond: (challengeId: string): string => `bond:${challengeId}`,
+  backing: (service: string): string => `backing:${service}`,
+  /** In an escrow service's ledger. */
+  escrow: (escrowId: string): string => `escrow:${escrowId}`,
   budget: (poolId: string): string => `budget:${poolId}`,
 }
 
@@ -21,6 +24,14 @@ export type TransferKind =
   | ('publication_fee' | 'participation_fee' | 'collateral' | 'collateral_return')
   | ('hold' | 'capture' | 'release' | 'refund')
   | ('fee' | 'fee_return' | 'bond_funding' | 'bond_return' | 'bond_forfeit' | 'impairment')
+  | (
+      | 'remittance_in'
+      | 'remittance_out'
+      | 'remittance'
+      | 'escrow_deposit'
+      | 'escrow_release'
+      | 'escrow_refund'
+    )
 
 export interface Leg {
   readonly from: string
@@ -41,7 +52,7 @@ export async function post(tx: Transaction, transfer: Transfer): Promise<Write> 
   const floor = from === account.external ? units - Number.MAX_SAFE_INTEGER : units
   if (from === account.external) await credit(tx, from, 0)
   if ((await debit(tx, { from, units, floor })).length === 0) {
-    ensure(from !== account.external, 'too_large', 'the venue would hold more than 2^53-1 units')
+    ensure(from !== account.external, 'too_large', 'the ledger would hold more than 2^53-1 units')
     abort('insufficient_funds', `${from} holds ${await balanceOf(tx, from)} units, and needs ${units}`)
   }
   await credit(tx, to, units)
@@ -108,5 +119,10 @@ const debit = query((db, { from, units, floor }: { from: string; units: number; 
 )
 
 const openPrices = query((db, { payer }: { payer: string }) =>
-  db.selectFrom('reservations').select('price_units').where('state', '=', 'open').where('payer', '=', payer),
+  db
+    .selectFrom('reservations')
+    .select('price_units')
+    .where('state', '=', 'open')
+    .where('payer', '=', payer)
+    .where('escrow_service', 'is', null),
 )

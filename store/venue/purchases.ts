@@ -5,6 +5,7 @@ import { MAX_CHORE_ROWS } from '../../spec/limits/venue.js'
 import { abort } from '../../spec/result.js'
 import { create, noFacts, step, type Stepped } from '../engine/step.js'
 import type { Transaction, Write } from '../engine/transaction.js'
+import { escrowPayment, MATCHED } from './escrows.js'
 import { query } from './format.js'
 import { account, post, spendable } from './ledger.js'
 import { endListing, isPaidUp, type Listing, salesOf } from './listings.js'
@@ -15,7 +16,8 @@ export type Purchase = Database['reservations']
 export const Reservations = { lifecycle: reservation, table: reservations }
 const Holds = { lifecycle: hold, table: holds }
 
-export type Order = Pick<Purchase, 'reservation_id' | 'request_id' | 'buyer' | 'payer' | 'expires_at'>
+export type Order = Pick<Purchase, 'reservation_id' | 'request_id' | 'buyer' | 'payer' | 'expires_at'> &
+  Partial<Pick<Purchase, 'escrow_service'>>
 
 /** Encumbers the payer's budget and the seller's collateral. No money moves. */
 export function reserve(tx: Transaction, listing: Listing, order: Order): Promise<Write> {
@@ -32,7 +34,8 @@ export function reserve(tx: Transaction, listing: Listing, order: Order): Promis
       participationPaid: isPaidUp(listing, tx.now),
       price,
       maximumExposure: price * max_sales,
-      spendable: await spendable(tx, order.payer),
+      // An escrow's funds are judged by its witness.
+      spendable: order.escrow_service ? price : await spendable(tx, order.payer),
     }
   })
 }
@@ -47,7 +50,7 @@ export async function standingPurchase(
   return (await purchasesOf(tx, { buyer, finding_id })).find(({ state }) => standing.includes(state))
 }
 
-/** Takes the listing's next slot, and holds the price. */
+/** Takes the listing's next slot, and holds the price unless an escrow does. */
 export async function accept(tx: Transaction, listing: Listing, id: string): Promise<Stepped<Purchase>> {
   const slot = (await highestSlot(tx, listing.finding_id)) + 1
   const accepted = await step(tx, Reservations, id, {
@@ -55,7 +58,8 @@ export async function accept(tx: Transaction, listing: Listing, id: string): Pro
     facts: async (row) => ({ ...(await salesOf(tx, listing)), now: tx.now, expiresAt: row.expires_at }),
     set: () => ({ slot }),
   })
-  const { payer, price_units: units, state } = accepted.row
+  const { payer, price_units: units, state, escrow_service } = accepted.row
+  if (escrow_service) return accepted
   await create(tx, Holds, { reservation_id: id }, () => ({ reservationState: state }))
   await post(tx, { subject: id, kind: 'hold', from: payer, to: account.hold(payer), units })
   return accepted
@@ -64,18 +68,22 @@ export async function accept(tx: Transaction, listing: Listing, id: string): Pro
 export interface Capture {
   readonly deliveryMatches: boolean
   readonly purchaseKey: string
+  /** The service has paid the venue, so the price enters the ledger from outside. */
+  readonly escrowed?: boolean
 }
 
 /** Pays the seller. The last permitted sale ends the listing. */
 export async function capture(tx: Transaction, listing: Listing, id: string, sale: Capture): Promise<Write> {
-  const held = await step(tx, Holds, id, { event: 'CAPTURE', facts: () => sale })
+  const payment = sale.escrowed
+    ? await escrowPayment(tx, id)
+    : (await step(tx, Holds, id, { event: 'CAPTURE', facts: () => sale })).row.state
   const { write, row } = await step(tx, Reservations, id, {
     event: 'CONSUME',
-    facts: () => ({ payment: held.row.state }),
+    facts: () => ({ payment }),
     content: { purchase_key: sale.purchaseKey },
     set: () => ({ purchase_key: sale.purchaseKey, closed_at: tx.now }),
   })
-  const from = account.hold(row.payer)
+  const from = sale.escrowed ? account.external : account.hold(row.payer)
   await post(tx, { subject: id, kind: 'capture', from, to: listing.seller, units: row.price_units })
   const mayBeLast = (await highestSlot(tx, listing.finding_id)) >= listing.max_sales
   if (mayBeLast && (await salesOf(tx, listing)).soldOut) await endListing(tx, listing.finding_id, 'sold_out')
@@ -88,12 +96,18 @@ export async function withdraw(
   id: string,
   ending: 'denied' | 'withdrawn' | 'expired',
 ): Promise<Write> {
-  const { payer, price_units: units, expires_at } = await tx.get(reservations, { reservation_id: id })
+  const {
+    payer,
+    price_units: units,
+    expires_at,
+    escrow_service,
+  } = await tx.get(reservations, { reservation_id: id })
   let payment = (await tx.find(holds, { reservation_id: id }))?.state ?? null
   if (payment === 'held') {
     payment = (await step(tx, Holds, id, { event: 'RELEASE', facts: noFacts })).row.state
     await post(tx, { subject: id, kind: 'release', from: account.hold(payer), to: payer, units })
   }
+  if (escrow_service) payment = await escrowPayment(tx, id)
   const { write } = await step(tx, Reservations, id, {
     event: ending === 'expired' ? 'EXPIRE' : 'RELEASE',
     facts: () => ({ payment, now: tx.now, expiresAt: expires_at }),
@@ -107,12 +121,18 @@ export async function expireLapsed(tx: Transaction): Promise<void> {
   for (const { id } of await lapsedPurchases(tx, tx)) await withdraw(tx, id, 'expired')
 }
 
+/** One whose escrow may have been released waits for the service's answer. */
 export const lapsedPurchases = query((db, { now }: { now: number }) =>
   db
     .selectFrom('reservations')
     .select('reservation_id as id')
     .where('state', 'in', ['open', 'slot_reserved'])
     .where('expires_at', '<=', now)
+    .where(
+      'reservation_id',
+      'not in',
+      db.selectFrom('escrows').select('reservation_id').where('state', '=', MATCHED),
+    )
     .limit(MAX_CHORE_ROWS),
 )
 

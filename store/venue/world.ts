@@ -15,31 +15,35 @@ export interface Snapshot {
 export async function loadWorld(tx: Transaction): Promise<Snapshot> {
   const allocations = await tx.all(tables.allocations)
   const findingOf = new Map(allocations.map((each) => [each.allocation_id, each.finding_id]))
-  const history = (await tx.all(transitions)).map(({ machine, subject, event, ...step }) => ({
-    machine,
-    subject: (machine === 'allocation' && findingOf.get(subject)) || subject,
-    event,
-    from: step.from_state,
-    to: step.to_state,
-    at: step.taken_at,
-  }))
+  const history = await historyOf(tx, findingOf)
   const world = {
     ...(await ledger(tx)),
     ...(await sales(tx, allocations)),
     ...(await disputes(tx)),
+    ...(await abroad(tx)),
     verdicts: [],
   }
   return { world, history }
 }
 
-const row = (id: string, { state, created_at, updated_at }: StateRow): Row => ({
+export const historyOf = async (tx: Transaction, findingOf?: Map<string, string>): Promise<Step[]> =>
+  (await tx.all(transitions)).map(({ machine, subject, event, ...step }) => ({
+    machine,
+    subject: (machine === 'allocation' && findingOf?.get(subject)) || subject,
+    event,
+    from: step.from_state,
+    to: step.to_state,
+    at: step.taken_at,
+  }))
+
+export const row = (id: string, { state, created_at, updated_at }: StateRow): Row => ({
   id,
   state,
   madeAt: created_at,
   since: updated_at,
 })
 
-const ledger = async (tx: Transaction) => ({
+export const ledger = async (tx: Transaction): Promise<Pick<World, 'accounts' | 'transfers'>> => ({
   accounts: (await tx.all(tables.accounts)).map(({ account, units }) => ({ id: account, units })),
   transfers: (await tx.all(tables.transfers)).map(({ subject, kind, from_account, to_account, units }) => ({
     id: `${subject} ${kind} ${to_account}`,
@@ -91,10 +95,23 @@ async function sales(tx: Transaction, allocations: Database['allocations'][]) {
       expiresAt: each.expires_at,
       slot: each.slot,
       delivered: each.purchase_key !== null,
+      ...(each.escrow_service !== null && { escrowed: true }),
     })),
     holds: (await tx.all(tables.holds)).map((each) => row(each.reservation_id, each)),
   }
 }
+
+const abroad = async (tx: Transaction) => ({
+  escrows: (await tx.all(tables.escrows)).map(({ units, deadline, service, ...each }) => ({
+    ...row(each.reservation_id, each),
+    ...{ units, deadline, service },
+  })),
+  remittances: (await tx.all(tables.remittances)).map((each) => ({
+    ...row(each.remittance_id, each),
+    units: each.units,
+    inbound: each.inbound === 1,
+  })),
+})
 
 async function disputes(tx: Transaction) {
   const terms = new Map((await tx.all(tables.bond_reservations)).map((each) => [each.challenge_id, each]))

@@ -38,7 +38,7 @@ export const buy: HandlerOf<typeof declared.buy> = async (flags, context) => {
 
   const provenance = await buyer.buy(order)
   if (provenance.result.verdict === 'allow') recordProvenance(provenanceDirectory(credential), provenance)
-  return shown(provenance.result, flags)
+  return shown(provenance.result, flags, provenance.request.settlement?.mode === 'cross_org_escrow')
 }
 
 async function ceilingOf({ maxPrice = 0, estimate, currency }: Flags) {
@@ -72,7 +72,7 @@ async function deliver(output: Delivered, { patch, repository }: Destination) {
   }
 }
 
-async function shown(result: PurchaseResult, destination: Destination) {
+async function shown(result: PurchaseResult, destination: Destination, isEscrowed = false) {
   const delivered = result.verdict === 'allow' ? await deliver(result.output, destination) : undefined
   const { decision } = result.deliveryReceipt
   const text = labelled({
@@ -94,7 +94,7 @@ async function shown(result: PurchaseResult, destination: Destination) {
   })
   const notes =
     'reason' in decision
-      ? `The delivery was denied (${decision.reason}), and nothing was charged.`
+      ? `The delivery was denied (${decision.reason}), and ${isEscrowed ? 'the escrow is refunded at its deadline' : 'nothing was charged'}.`
       : undefined
   return { json: { ...result, ...delivered?.json }, text, notes }
 }

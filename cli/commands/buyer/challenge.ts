@@ -12,11 +12,13 @@ import {
 import { canonical, digestOf } from '../../../spec/canonical.js'
 import { decode } from '../../../spec/codec.js'
 import { MAX_EVIDENCE_DOCUMENT_BYTES } from '../../../spec/limits/artifacts.js'
+import { Credential } from '../../../spec/profiles.js'
 import { ensure, must } from '../../../spec/result.js'
 import { resolveId } from '../../client/client.js'
 import { readBuyerCredential, readSeed } from '../../client/files.js'
+import { fundFiling } from '../../escrow/account.js'
 import { requireWritable, writeWhole } from '../../host/files.js'
-import { readSigned } from '../../host/json.js'
+import { readEdited, readSigned } from '../../host/json.js'
 import { labelled, money, time } from '../../output.js'
 import { connect } from '../connect.js'
 import type { HandlerOf, Output, Values } from '../declare.js'
@@ -84,6 +86,9 @@ export const challenge: HandlerOf<typeof declared.challenge> = async (flags, con
   const signed = signer && seal(Challenge, body, signer)
   if (flags.dryRun || !signed) return dryRun(body, signed, flags.class)
 
+  const held = flags.credential === undefined ? undefined : await readEdited(Credential, flags.credential)
+  const escrow = held && 'escrow' in held ? held.escrow : undefined
+  if (escrow) await fundFiling(connection, escrow.profile, signer, body)
   const json = await connection.call('challenge', { id }, signed)
   const { challengeId, authorizationBranch, write, disputeFeeIntentKey, disputeBondLockId } = json
   const charged = { dispute_fee_intent: disputeFeeIntentKey, dispute_bond_lock: disputeBondLockId }

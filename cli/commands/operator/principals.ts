@@ -35,6 +35,7 @@ const viewOf = (principal: principals.Principal) => ({
   payoutDestination: principal.payout_destination,
   repositoryRoot: principal.repository_root,
   providerUrl: principal.provider_url,
+  escrowService: principal.escrow_service ?? undefined,
 })
 
 function shown(principal: principals.Principal, credential?: string): Output {
@@ -55,6 +56,7 @@ export const add: HandlerOf<typeof declared.addPrincipal> = (flags) =>
     const enrolment = {
       ...reach,
       role,
+      escrowService: flags.escrow,
       id: typed(PrincipalId, '--id', flags.id),
       payoutDestination: typed(Destination, '--payout', flags.payout?.toLowerCase()),
       repositoryRoot:

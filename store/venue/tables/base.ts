@@ -56,11 +56,14 @@ export const principals = table(
     payout_destination: text,
     repository_root: optional(text),
     provider_url: optional(text),
+    /** A foreign buyer's: all its purchases settle there. */
+    escrow_service: optional(references('escrow_services')),
     ...stateColumns,
   },
   {
     key: ['principal_id'],
     unique: [['public_key'], ['token_sha256'], ['payout_destination']],
+    indexes: [['escrow_service']],
     checks: ["role IN ('buyer', 'seller')"],
   },
 )

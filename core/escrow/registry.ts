@@ -1,0 +1,62 @@
+// The escrow services that a venue's operator has registered.
+import { SettlementProfile } from '../../spec/artifacts/escrow.js'
+import { CURRENCY } from '../../spec/market.js'
+import type { ServiceCard } from '../../spec/messages/escrow.js'
+import { abort, ensure, must } from '../../spec/result.js'
+import { documentsOf } from '../../store/venue/documents.js'
+import { freeBacking } from '../../store/venue/escrows.js'
+import { account, balanceOf, post } from '../../store/venue/ledger.js'
+import { escrow_services } from '../../store/venue/tables/index.js'
+import type { EscrowRail } from '../rail/escrow.js'
+import { seal, verify } from '../signing/envelope.js'
+import type { Scope, Venue } from '../venue/venue.js'
+
+const Profiles = documentsOf('settlement profile', SettlementProfile.envelope)
+
+export interface Registered {
+  readonly endpoint: string
+  readonly profile: SettlementProfile
+}
+
+export async function addService(
+  { tx, now, keys }: Scope,
+  service: string,
+  card: ServiceCard,
+  release_window_secs: number,
+): Promise<void> {
+  ensure(!(await tx.find(escrow_services, { service })), 'conflict', `the service ${service} exists already`)
+  const { key: beneficiary, key_epoch: beneficiary_epoch } = keys.policy('settlement-observer')
+  const parties = { service_id: service, mediator: card.key, beneficiary, beneficiary_epoch }
+  const terms = { currency: CURRENCY, release_window_secs, terminals: 'full_only', issued_at: now } as const
+  await tx.insert(escrow_services, { service, endpoint: card.endpoint })
+  await Profiles.put(
+    tx,
+    service,
+    seal(SettlementProfile, { ...parties, ...terms }, keys.signer('governance-root')),
+  )
+}
+
+/** Takes in, or gives back, the difference. What live escrows have reserved stays. */
+export async function setBacking({ tx, nonce }: Scope, service: string, target: number): Promise<void> {
+  const [backing, outside] = [account.backing(service), account.external]
+  const held = await balanceOf(tx, backing)
+  const reserved = held - (await freeBacking(tx, service))
+  ensure(target >= reserved, 'mediator_backing_short', `live escrows have reserved ${reserved} units`)
+  const [subject, units] = [`${backing}:${nonce()}`, Math.abs(target - held)]
+  if (target > held) await post(tx, { subject, kind: 'deposit', from: outside, to: backing, units })
+  if (target < held) await post(tx, { subject, kind: 'withdrawal', from: backing, to: outside, units })
+}
+
+export async function serviceNamed({ tx, keys }: Scope, service: string): Promise<Registered> {
+  const { endpoint } =
+    (await tx.find(escrow_services, { service })) ??
+    abort('not_found', `no escrow service is named ${service}`)
+  const profile = await Profiles.get(tx, service)
+  must(verify(SettlementProfile, profile))
+  const isGoverned = keys.row(profile.signerKey)?.role === 'governance-root'
+  ensure(isGoverned, 'wrong_signer', `governance did not sign the settlement profile of ${service}`)
+  return { endpoint, profile }
+}
+
+export const railTo = ({ ports }: Venue, { endpoint }: Registered): EscrowRail =>
+  ports.escrow?.(endpoint) ?? abort('escrow_unreachable', 'this process has no escrow rail')

@@ -1,0 +1,87 @@
+// A foreign buyer's other money: fees and bonds coming in, and repayments going back.
+import { Remittance, RemittanceAdvice } from '../../spec/artifacts/escrow.js'
+import { digestOf } from '../../spec/canonical.js'
+import { CURRENCY, usd } from '../../spec/market.js'
+import { abort, attempt, ensure, isRefused, must, type Result } from '../../spec/result.js'
+import type { Transaction } from '../../store/engine/transaction.js'
+import { documentsOf } from '../../store/venue/documents.js'
+import { endRemittance, MATCHED, orderRemittance, unanswered } from '../../store/venue/escrows.js'
+import { balanceOf } from '../../store/venue/ledger.js'
+import { principals, remittances } from '../../store/venue/tables/index.js'
+import type { Principal } from '../operator/principals.js'
+import { seal, verify } from '../signing/envelope.js'
+import type { Scope, Venue } from '../venue/venue.js'
+import { settle } from './purchase.js'
+import { railTo, type Registered, serviceNamed } from './registry.js'
+
+const Orders = documentsOf('remittance', Remittance.envelope)
+
+/** Moves money from a buyer's account at its service to its account here. */
+export async function remitIn(venue: Venue, buyer: Principal, order: Remittance): Promise<RemittanceAdvice> {
+  const { mediator, payee, amount } = must(verify(Remittance, order, buyer.public_key))
+  await venue.write(async (scope) => {
+    const { body } = (await serviceOf(scope, buyer)).profile
+    const isToUs = mediator === body.mediator && payee === body.beneficiary && amount.currency === CURRENCY
+    ensure(isToUs, 'settlement_profile_mismatch', "the remittance is not to the venue's account")
+    await record(scope.tx, buyer, order)
+  })
+  const advice = await present(venue, digestOf(order))
+  const cause = `the escrow account of ${buyer.principal_id} cannot pay ${amount.units} units`
+  ensure(advice.body.paid, 'insufficient_funds', cause)
+  return advice
+}
+
+/** Orders all that a foreign buyer has here to be paid to it at its service. */
+export async function remitOut(scope: Scope, principal_id: string): Promise<void> {
+  const { tx, keys } = scope
+  const [buyer, units] = [await tx.get(principals, { principal_id }), await balanceOf(tx, principal_id)]
+  if (units === 0) return
+  const { mediator, beneficiary } = (await serviceOf(scope, buyer)).profile.body
+  const order = { mediator, payee: buyer.public_key, amount: usd(units), reference: 'repayment' }
+  await record(tx, buyer, seal(Remittance, { ...order, nonce: scope.nonce() }, keys.signerByKey(beneficiary)))
+}
+
+/** Presents all that one service has yet to answer. A service that is down costs one timeout. */
+export async function catchUpWith(venue: Venue, name: string): Promise<void> {
+  const owed = (await venue.read(({ tx }) => unanswered(tx, {}))).filter(({ service }) => service === name)
+  const results: Result<unknown>[] = []
+  for (const { id, state } of owed) {
+    const result = await attempt<unknown>(() => (state === MATCHED ? settle : present)(venue, id))
+    if (isRefused(result) && result.left.code === 'escrow_unreachable') must(result)
+    results.push(result)
+  }
+  results.forEach(must)
+}
+
+export async function waitingServices({ tx }: Scope): Promise<{ id: string }[]> {
+  return [...new Set((await unanswered(tx, {})).map(({ service }) => service))].map((id) => ({ id }))
+}
+
+async function record(tx: Transaction, buyer: Principal, order: Remittance): Promise<void> {
+  const { amount, reference } = order.body
+  const [remittance_id, inbound] = [digestOf(order), Number(order.signerKey === buyer.public_key)]
+  await orderRemittance(tx, {
+    remittance_id,
+    buyer: buyer.principal_id,
+    inbound,
+    units: amount.units,
+    reference,
+  })
+  await Orders.put(tx, remittance_id, order)
+}
+
+async function present(venue: Venue, remittance_id: string): Promise<RemittanceAdvice> {
+  const { service, order } = await venue.read(async (scope) => {
+    const { buyer: principal_id } = await scope.tx.get(remittances, { remittance_id })
+    const service = await serviceOf(scope, await scope.tx.get(principals, { principal_id }))
+    return { service, order: await Orders.get(scope.tx, remittance_id) }
+  })
+  const advice = must(await railTo(venue, service).remit(order))
+  const { remittance_sha256, paid } = must(verify(RemittanceAdvice, advice, service.profile.body.mediator))
+  ensure(remittance_sha256 === remittance_id, 'witness_mismatch', 'the service answered another remittance')
+  await venue.write(({ tx }) => endRemittance(tx, remittance_id, paid))
+  return advice
+}
+
+const serviceOf = (scope: Scope, { principal_id, escrow_service }: Principal): Promise<Registered> =>
+  serviceNamed(scope, escrow_service ?? abort('settlement_mismatch', `${principal_id} has no escrow service`))
