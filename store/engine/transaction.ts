@@ -38,7 +38,7 @@ export class Transaction {
 
   /** The rows whose columns equal these values, in the order of the table's key. */
   async all<Row>(table: Table<Row>, match: Partial<NoInfer<Row>> = {}): Promise<Row[]> {
-    const { rows } = await this.run<Row>(`all ${table.name}`, [match], (db) =>
+    const { rows } = await this.run<Row>(`all ${table.name} by ${table.key[0]}`, [match], (db) =>
       table.key.reduce(
         (query, column) => query.orderBy(column),
         db
