@@ -1,4 +1,4 @@
-// The parts of the model, smallest first. What one part explores in full, the others keep short.
+// The parts of the model, simplest first. What one part explores in full, the others keep short.
 import {
   admission,
   allocation,
@@ -96,22 +96,6 @@ export const composedParts: readonly Part[] = [
       verdicts.filter((each) => !isIn(each, 'admitted', 'reported', 'refused')).map(({ state }) => state),
   },
   {
-    name: 'escrow',
-    bounds: 'one foreign purchase at a venue and a service, on two clocks; a short, exact or excess deposit',
-    machines: [allocation, admission, reservation, escrow],
-    setUp(draft: Draft): void {
-      deposit(draft, PARTIES.depositor, PRICE + 1)
-      activate(draft, { maxSales: 1, refundable: false })
-    },
-    actions: [...escrowPurchase, ...windingDown],
-    unrested: (world) => [
-      ...unrested(world),
-      ...world.escrows
-        .filter(({ state }) => !state.startsWith('full'))
-        .map(({ id }) => `escrow ${id} is live`),
-    ],
-  },
-  {
     name: 'listing',
     bounds:
       'an activation; two buyers race for one sale; a withdrawal; an unpaid epoch; a retraction with no refund',
@@ -145,6 +129,22 @@ export const composedParts: readonly Part[] = [
       ...windingDown,
     ],
     unrested,
+  },
+  {
+    name: 'escrow',
+    bounds: 'one foreign purchase at a venue and a service, on two clocks; a short, exact or excess deposit',
+    machines: [allocation, admission, reservation, escrow],
+    setUp(draft: Draft): void {
+      deposit(draft, PARTIES.depositor, PRICE + 1)
+      activate(draft, { maxSales: 1, refundable: false })
+    },
+    actions: [...escrowPurchase, ...windingDown],
+    unrested: (world) => [
+      ...unrested(world),
+      ...world.escrows
+        .filter(({ state }) => !state.startsWith('full'))
+        .map(({ id }) => `escrow ${id} is live`),
+    ],
   },
   {
     name: 'filing',

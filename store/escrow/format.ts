@@ -1,5 +1,6 @@
 // An escrow service's store: the venue's ledger tables, and the escrows whose money it holds.
 import { escrow } from '../../machines/escrow.js'
+import { EMPTY_WORLD } from '../../machines/world.js'
 import type { Format } from '../engine/format.js'
 import {
   integer,
@@ -13,7 +14,6 @@ import {
 import type { Transaction } from '../engine/transaction.js'
 import { accounts, transfers } from '../venue/tables/index.js'
 import { historyOf, ledger, row, type Snapshot } from '../venue/world.js'
-import { EMPTY_WORLD } from '../../machines/world.js'
 
 export const parties = table(
   'parties',
@@ -41,9 +41,12 @@ export const advices = table('advices', { remittance_id: text, paid: integer }, 
 
 export const Deposits = { lifecycle: escrow, table: deposits }
 
+const all = [accounts, transfers, parties, deposits, advices]
+const first: Format['migrations'][number] = (dialect) => schemaStatements(dialect, all)
+
 export const escrowFormat: Format = {
   name: 'escrow',
-  migrations: [(dialect) => schemaStatements(dialect, [accounts, transfers, parties, deposits, advices])],
+  migrations: [first],
   tables: [
     { table: accounts, mutable: ['units'] },
     { table: transfers },
