@@ -37,7 +37,7 @@ export async function listenerOf(
   const address = parseListen(listen)
   ensure(
     tls || trustedProxies || isLoopback(address.host),
-    'bad_setting',
+    'bad_deployment',
     `${listen} is not a loopback address, and with neither TLS nor a trusted proxy every token would show`,
   )
   const https = tls && (await credentials(resolve(directory, tls.certificate), resolve(directory, tls.key)))
@@ -50,11 +50,14 @@ async function credentials(certificate: string, key: string): Promise<Listener['
     key: await readSecret(key, MAX_PROFILE_BYTES),
     minVersion: 'TLSv1.3',
   } as const
-  ensure(https.cert.length > 0 && https.key.length > 0, 'bad_setting', `${certificate} or ${key} is empty`)
+  ensure(https.cert.length > 0 && https.key.length > 0, 'bad_deployment', `${certificate} or ${key} is empty`)
   try {
     createSecureContext(https)
   } catch (error) {
-    abort('bad_setting', `${certificate} and ${key} are not a PEM certificate and its key: ${String(error)}`)
+    abort(
+      'bad_deployment',
+      `${certificate} and ${key} are not a PEM certificate and its key: ${String(error)}`,
+    )
   }
   return https
 }
@@ -64,7 +67,7 @@ export function requirePrivate(endpoint: string): void {
   const { protocol, hostname } = new URL(endpoint)
   ensure(
     protocol === 'https:' || isLoopback(hostname) || /(^|\.)localhost$/.test(hostname),
-    'bad_setting',
+    'bad_deployment',
     `${endpoint} is not https, and not on loopback`,
   )
 }

@@ -50,7 +50,7 @@ export function enabledTenants({ profile }: Deployment): Tenant[] {
   const enabled = profile.tenants.filter((tenant) => tenant.enabled)
   ensure(
     enabled.length > 0,
-    'bad_setting',
+    'bad_deployment',
     'the profile has no enabled tenant; `operator add-tenant` adds one',
   )
   return enabled

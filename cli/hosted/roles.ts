@@ -2,9 +2,9 @@
 import pg from 'pg'
 import { abort, Refused } from '../../spec/result.js'
 import { errorCode } from '../../store/engine/backend.js'
+import { clientFor } from '../../store/engine/postgres.js'
 
 const { escapeIdentifier: quoted, escapeLiteral } = pg
-const CONNECT_TIMEOUT_MS = 5000
 
 export interface Roles {
   /** The schema has the same name. */
@@ -47,13 +47,10 @@ const WORKER_ROWS = {
 }
 
 export async function withDatabase<A>(url: string, use: (client: pg.Client) => Promise<A>): Promise<A> {
-  const client = new pg.Client({ connectionString: url, connectionTimeoutMillis: CONNECT_TIMEOUT_MS })
+  const client = clientFor(url)
   const unavailable = (error: unknown): never =>
     abort('store_unavailable', `the database failed: ${String(error)}`)
-  await client
-    .on('error', () => {})
-    .connect()
-    .catch(unavailable)
+  await client.connect().catch(unavailable)
   try {
     return await use(client)
   } catch (error) {

@@ -70,7 +70,7 @@ async function edgeFaults(deployment: Deployment): ReturnType<Check> {
 async function ownerFaults(deployment: Deployment, { id, endpoint }: Tenant): ReturnType<Check> {
   const roles = rolesOf(deployment.profile.deploymentId, id)
   const profile = await readProfile(tenantPath(deployment, id, FILES.profile))
-  ensure(isPostgresUrl(profile.database), 'bad_setting', 'its store is not in PostgreSQL')
+  ensure(isPostgresUrl(profile.database), 'bad_deployment', 'its store is not in PostgreSQL')
   return withDatabase(profile.database, async (client) => [
     endpointOf(profile) !== endpoint && `its operator profile has the endpoint ${endpointOf(profile)}`,
     ...(await loginFaults(client, roles.owner, roles.owner)),

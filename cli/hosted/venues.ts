@@ -1,7 +1,8 @@
 // Opens the venues that a profile stands for: its own, or those of a deployment's enabled tenants.
 import { dirname, resolve } from 'node:path'
+import { isDeepStrictEqual } from 'node:util'
 import { configure } from '../../core/operator/setup.js'
-import { canonical } from '../../spec/canonical.js'
+import type { Venue } from '../../core/venue/venue.js'
 import {
   type Edge,
   HOSTED_SCHEMA,
@@ -11,6 +12,7 @@ import {
   WorkerProfile,
 } from '../../spec/hosted.js'
 import { MAX_PROFILE_BYTES, MAX_RUNNING_JOBS } from '../../spec/limits/venue.js'
+import type { Quotas } from '../../spec/settings.js'
 import type { Bench } from '../server/background.js'
 import { FILES, openSite, openVenue, readProfile, type Site } from '../venue/site.js'
 import {
@@ -48,6 +50,8 @@ export async function openServing(path: string): Promise<Serving> {
   if ((await schemaOf(path)) !== HOSTED_SCHEMA) {
     const site = await openSite(path, { serve: true })
     const { venue, directory, profile } = site
+    // A tenant's backup is a venue of its own, which no host limits.
+    if (venue.store.dialect === 'sqlite') await impose(venue, undefined)
     const only = { name: ALONE, venue, directory, site }
     const settings = {
       listen: profile.listen,
@@ -60,7 +64,8 @@ export async function openServing(path: string): Promise<Serving> {
   const deployment = await readDeployment(path)
   const { directory, profile } = deployment
   const opened = await openEach(deployment, async (tenant) => {
-    const site = await openTenant(deployment, tenant)
+    const site = await openSite(tenantPath(deployment, tenant.id, FILES.profile), { serve: true })
+    await impose(site.venue, tenant.quotas)
     return { venue: site.venue, site, host: hostOf(tenant) }
   })
   const byHost = new Map(opened.map((each) => [each.host, each]))
@@ -110,12 +115,8 @@ async function openEach<A extends Pick<Bench, 'venue'>>(
   }
 }
 
-/** The profile's quotas go into the tenant's store, where every replica and worker finds them. */
-async function openTenant(deployment: Deployment, { id, quotas }: Tenant): Promise<Site> {
-  const site = await openSite(tenantPath(deployment, id, FILES.profile), { serve: true })
-  await site.venue.write(async (scope) => {
-    if (canonical(scope.settings.quotas ?? null) !== canonical(quotas))
-      await configure(site.venue, scope, { quotas })
+/** Quotas go into the store, where every replica and worker finds them. */
+const impose = (venue: Venue, quotas: Quotas | undefined): Promise<void> =>
+  venue.write(async (scope) => {
+    if (!isDeepStrictEqual(scope.settings.quotas, quotas)) await configure(venue, scope, { quotas })
   })
-  return site
-}

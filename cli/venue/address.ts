@@ -13,8 +13,8 @@ export function subnets(typed: readonly string[]): (host: string) => boolean {
     const [, address = '', digits] = /^([^/]+)(?:\/(\d{1,3}))?$/.exec(subnet) ?? []
     const width = isIP(address) === 6 ? 128 : 32
     const prefix = Number(digits ?? width)
-    ensure(isIP(address) && prefix <= width, 'bad_setting', `${subnet} is not an IP address or a subnet`)
-    ensure(prefix > 0, 'bad_setting', `${subnet} would trust every address`)
+    ensure(isIP(address) && prefix <= width, 'bad_deployment', `${subnet} is not an IP address or a subnet`)
+    ensure(prefix > 0, 'bad_deployment', `${subnet} would trust every address`)
     list.addSubnet(address, prefix, familyOf(address))
   }
   return (host) => isIP(bare(host)) !== 0 && list.check(bare(host), familyOf(bare(host)))

@@ -6,7 +6,7 @@ import type { Progress } from '../../core/replay/types.js'
 import type { Venue } from '../../core/venue/venue.js'
 import { JOB_LEASE_SECS } from '../../spec/limits/venue.js'
 import { catalogue } from '../../spec/refusals/index.js'
-import { attempt, isRefused, must } from '../../spec/result.js'
+import { attempt, isRefused, must, type Result } from '../../spec/result.js'
 import { hasLeasableJob, heartbeat, lease } from '../../store/venue/jobs.js'
 import { hostSandbox } from '../host/sandbox.js'
 import type { Site } from './site.js'
@@ -24,7 +24,7 @@ export async function workOnce(
   if (!job) return false
   let latest = ''
   // A renewal that fails costs at worst the lease, and then another worker takes the job.
-  const renew = (): void => void attempt(() => venue.write(({ tx }) => heartbeat(tx, job, latest)))
+  const renew = (): void => void rejoined(venue, () => venue.write(({ tx }) => heartbeat(tx, job, latest)))
   const timer = setInterval(renew, (JOB_LEASE_SECS * 1000) / 5).unref()
   const progress: Progress = (message) => {
     latest = message
@@ -33,11 +33,10 @@ export async function workOnce(
   }
   const persist = async (write: () => Promise<void>): Promise<void> => {
     for (let secs = 0; ; secs++) {
-      const written = await attempt(write)
+      const written = await rejoined(venue, write)
       if (!isRefused(written) || !catalogue[written.left.code].retry || secs >= JOB_LEASE_SECS)
         return must(written)
       await sleep(1000)
-      await venue.store.rejoin()
     }
   }
   await runJob(venue, job, { sandbox: hostSandbox(), hidden: [directory], progress, persist }).finally(() =>
@@ -45,6 +44,13 @@ export async function workOnce(
   )
   return true
 }
+
+/** A replay can outlast a commit whose outcome was unknown, and each of its writes may be repeated. */
+const rejoined = ({ store }: Venue, write: () => Promise<void>): Promise<Result<void>> =>
+  attempt(async () => {
+    if (store.poisoned) must(await store.rejoin())
+    await write()
+  })
 
 /** A job's result. `between` runs while there is none, and may abort to stop the wait. */
 export async function awaitJob(venue: Venue, id: string, between: () => unknown): Promise<JobResult> {

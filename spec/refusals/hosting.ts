@@ -1,6 +1,11 @@
 import { stage } from './entry.js'
 
 export const hostingRefusals = stage('hosting', {
+  bad_deployment: [
+    400,
+    'A deployment can be served, and safely.',
+    'Correct the profile or the flag; see docs/hosting.md.',
+  ],
   unknown_tenant: [
     404,
     'The Host header names an enabled tenant.',

@@ -9,6 +9,7 @@ import {
   type QueryResult,
 } from 'kysely'
 import pg from 'pg'
+import { abort } from '../../spec/result.js'
 import { type AnyTables, type Backend, errorCode } from './backend.js'
 
 const MAX_READERS = 4
@@ -29,6 +30,8 @@ const timed = (fence: string): string =>
 
 /** The store lives in the first schema of the role's search path. */
 export function postgres(url: string): Backend {
+  // A pool would read the URL only at its first query.
+  clientFor(url)
   const [writer, reader] = [kyselyOver(url, 1), kyselyOver(url, MAX_READERS)]
   return {
     dialect: 'postgres',
@@ -52,6 +55,18 @@ export function postgres(url: string): Backend {
     async close() {
       await Promise.all([writer.destroy(), reader.destroy()])
     },
+  }
+}
+
+/** A client that is not yet connected. The URL holds a password, so a refusal does not repeat it. */
+export function clientFor(connectionString: string): pg.Client {
+  try {
+    return new pg.Client({ connectionString, connectionTimeoutMillis: CONNECT_TIMEOUT_MS }).on(
+      'error',
+      ignore,
+    )
+  } catch (error) {
+    return abort('malformed', `the database URL cannot be used: ${String(error)}`)
   }
 }
 

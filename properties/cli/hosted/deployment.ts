@@ -6,8 +6,10 @@ import { request as secure } from 'node:https'
 import { join } from 'node:path'
 import { text } from 'node:stream/consumers'
 import pg from 'pg'
+import { submissionOf } from '../../../cli/client/seller.js'
 import { credentialOf } from '../../../cli/venue/credentials.js'
 import type { Site } from '../../../cli/venue/site.js'
+import { submitFix, upload } from '../../../core/jobs/submit.js'
 import { addPrincipal } from '../../../core/operator/principals.js'
 import { scratch } from '../../support/index.js'
 import { freePort } from '../../support/postgres.js'
@@ -84,3 +86,15 @@ export function ask(
 
 export const enrol = async ({ venue, profile }: Site, id: string, role: 'buyer' | 'seller') =>
   credentialOf(profile, await venue.write((scope) => addPrincipal(venue, scope, { id, role })))
+
+/** Queues a new seller's fix, whose upload a worker will refuse, and gives the job's id. */
+export const queueFix = ({ venue }: Site, id: string) =>
+  venue.write(async (scope) => {
+    const { principal } = await addPrincipal(venue, scope, { id, role: 'seller' })
+    const fix = { repository: 'absent', base: 'a', candidate: 'b', tests: ['true'], topic: 'coding/x' }
+    return submitFix(
+      scope,
+      principal,
+      await submissionOf(fix, await upload(scope, principal, randomBytes(8))),
+    )
+  })

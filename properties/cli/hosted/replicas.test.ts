@@ -6,17 +6,18 @@ import { purchaseRequest } from '../../../cli/client/buyer.js'
 import { Connection } from '../../../cli/client/connection.js'
 import { Seller } from '../../../cli/client/seller.js'
 import { startBackground } from '../../../cli/server/background.js'
-import { openSite, type SiteOptions } from '../../../cli/venue/site.js'
+import { openSite, openVenue, type SiteOptions } from '../../../cli/venue/site.js'
+import { workOnce } from '../../../cli/venue/work.js'
 import { JOB_LEASE_SECS } from '../../../spec/limits/venue.js'
 import { attempt, isRefused, must } from '../../../spec/result.js'
 import { complete, enqueue, heartbeat, lapse, lease } from '../../../store/venue/jobs.js'
 import { accounts, jobs, transfers } from '../../../store/venue/tables/index.js'
 import { listFix } from '../../support/fixtures.js'
-import { codeOf } from '../../support/market.js'
+import { codeOf, refusalOf } from '../../support/market.js'
 import { freePort, freshDatabase, needsPostgres, startCluster } from '../../support/postgres.js'
 import { needsLevel, repository } from '../../support/repository.js'
 import { background, initialized, json, readJson } from '../../support/served.js'
-import { ask, enrol, hosted, operator, sql } from './deployment.js'
+import { ask, enrol, hosted, operator, queueFix, sql } from './deployment.js'
 
 const closers = []
 afterAll(async () => {
@@ -78,6 +79,15 @@ test('across two replicas, a request is charged once, a buyer pays once, and not
   expect(replicas.map((replica) => replica.log())).toEqual(['', ''])
 })
 
+test('a database URL that cannot be used is refused, and its password is not shown', async (context) => {
+  const url = new URL(await freshDatabase(context))
+  const open = (database: string) =>
+    refusalOf(openVenue('.', { database, secrets: { storage: '' } }, { create: true }))
+  const { code, cause } = await open(url.href.replace(`:${url.port}/`, ':port/'))
+  expect([code, cause.includes(url.password)]).toEqual(['malformed', false])
+  expect((await open(`${url.href}?options=-csearch_path%3Dabsent`)).code).toBe('store_denied')
+})
+
 test('a job has one holder at a time, and a stale lease can neither renew nor complete', async (context) => {
   const { profile } = await plainVenue(context)
   let now = Math.floor(Date.now() / 1000)
@@ -132,10 +142,24 @@ test('a worker whose connection dies at a commit is poisoned, and rejoins by its
   expect((await enrol(site, 'late', 'buyer')).principalId).toBe('late')
 })
 
+test("a commit that is cut off does not cost a replay's run", async (context) => {
+  let commits = -Infinity
+  const aroundCommit = (commit) => (++commits === 2 ? Promise.reject(new Error('cut off')) : commit())
+  const site = await opened((await plainVenue(context)).profile, { aroundCommit })
+  const job_id = await queueFix(site, 'uploader')
+  commits = 0
+  expect(await workOnce(site)).toBe(true)
+  expect(commits).toBeGreaterThan(2)
+  expect(await site.venue.read(({ tx }) => tx.get(jobs, { job_id }))).toMatchObject({
+    state: 'ran',
+    attempt_count: 1,
+  })
+})
+
 test('under load, the venue survives a killed replica, a killed worker and a crash of PostgreSQL', async (context) => {
   needsPostgres(context)
   await needsLevel(context, 'namespaces')
-  const [cluster, host] = await Promise.all([startCluster(), hosted()])
+  const [cluster, host] = await Promise.all([startCluster({ fsync: 'off' }), hosted()])
   closers.push(cluster.stop)
   const tenant = await host.add('acme', cluster.url, '--sandbox', 'namespaces')
   const site = await opened(tenant.profile)

@@ -1,14 +1,12 @@
 // Goal: tenants of one process and one database share nothing, a worker can move no money, and quotas hold.
 // Method: the built command makes and serves two tenants; each route and table is tried from the wrong side.
-import { randomBytes } from 'node:crypto'
 import { existsSync, mkdirSync, readFileSync, rmdirSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterAll, expect, test } from 'vitest'
 import { Buyer, purchaseRequest } from '../../../cli/client/buyer.js'
-import { Seller, submissionOf } from '../../../cli/client/seller.js'
+import { Seller } from '../../../cli/client/seller.js'
 import { openSite, openVenue } from '../../../cli/venue/site.js'
 import { workOnce } from '../../../cli/venue/work.js'
-import { submitFix, upload } from '../../../core/jobs/submit.js'
 import { activePrincipal } from '../../../core/operator/principals.js'
 import { purchase } from '../../../core/sale/purchase.js'
 import { MAX_UPLOAD_BYTES } from '../../../spec/limits/replay.js'
@@ -23,7 +21,7 @@ import { codeOf } from '../../support/market.js'
 import { freshDatabase } from '../../support/postgres.js'
 import { needsLevel, repository } from '../../support/repository.js'
 import { background, json, readJson, refused } from '../../support/served.js'
-import { ask, enrol, hosted, operator, sql } from './deployment.js'
+import { ask, enrol, hosted, operator, queueFix, sql } from './deployment.js'
 
 const TABLES = guardedTables(venueFormat).map(({ table }) => table)
 const closers = []
@@ -218,14 +216,7 @@ test("a tenant's request rate is its own", async (context) => {
 test('queued and running replays are limited across principals', async (context) => {
   const { site } = (await deployment(context)).small
   const { venue } = site
-  const submit = async (id: string) => {
-    await enrol(site, id, 'seller')
-    return venue.write(async (scope) => {
-      const seller = await activePrincipal(scope.tx, id, 'seller')
-      const fix = { repository: 'absent', base: 'a', candidate: 'b', tests: ['true'], topic: 'coding/x' }
-      return submitFix(scope, seller, await submissionOf(fix, await upload(scope, seller, randomBytes(8))))
-    })
-  }
+  const submit = (id: string) => queueFix(site, id)
   await submit('one')
   await submit('two')
   expect(await codeOf(submit('three'))).toBe('queue_full')
@@ -291,6 +282,21 @@ test('probes and metrics answer at any host name, and the log holds no secret', 
     new URL(database).password,
   ])
     expect(server.log() + body).not.toContain(secret)
+})
+
+test('a tenant whose store is down is not ready, costs the others nothing, and comes back', async (context) => {
+  const { host, superuser, acme, globex } = await deployment(context)
+  const sessions = `FROM pg_stat_activity WHERE usename = 'chio_${host.id}_globex'`
+  await sql(superuser, `ALTER ROLE ${globex.schema} NOLOGIN`, `SELECT pg_terminate_backend(pid) ${sessions}`)
+  const ready = async (name: string) => (await ask(host.port, '/ready', { headers: { host: name } })).status
+  await expect.poll(() => ready('globex.localhost')).toBe(503)
+  expect([await ready('acme.localhost'), await ready('localhost')]).toEqual([200, 200])
+  expect([(await globex.get('/keys')).code, (await acme.get('/keys')).status]).toEqual([
+    'store_unavailable',
+    200,
+  ])
+  await sql(superuser, `ALTER ROLE ${globex.schema} LOGIN`)
+  await expect.poll(() => ready('globex.localhost')).toBe(200)
 })
 
 test('add-tenant takes over nothing, and finishes a run that was cut off', async (context) => {
