@@ -3,12 +3,14 @@ import { existsSync } from 'node:fs'
 import { basename, resolve } from 'node:path'
 import { authorize } from '../../core/sale/authorization.js'
 import type { Signer } from '../../core/signing/ed25519.js'
-import { sealFinding } from '../../core/signing/envelope.js'
+import { seal, sealFinding } from '../../core/signing/envelope.js'
 import { type Finding, revealOf } from '../../spec/artifacts/finding.js'
+import { RetractionReceipt, STATUS_MAP } from '../../spec/artifacts/status.js'
 import { digestOf } from '../../spec/canonical.js'
 import { decode } from '../../spec/codec.js'
 import { retractionRequestId, submissionRequestId } from '../../spec/ids.js'
 import { BOND_REF } from '../../spec/market.js'
+import type { StatusIntent } from '../../spec/messages/catalogue.js'
 import type { AppealResult } from '../../spec/messages/dispute.js'
 import * as message from '../../spec/messages/seller.js'
 import type { SellerCredential } from '../../spec/profiles.js'
@@ -157,6 +159,19 @@ export class Seller extends Client {
       requestId: retractionRequestId(findingId),
       findingId,
     })
+  }
+
+  /** Retracts on the signature of the finding's issuer. */
+  retractAs(issuer: Signer, finding_id: string): Promise<StatusIntent> {
+    const [feed_id, { key_domain_nonce }] = [this.market.statusFeedOperator.feedId, STATUS_MAP]
+    const word = {
+      feed_id,
+      key_domain_nonce,
+      finding_id,
+      source_authority_id: issuer.key,
+      issued_at: this.clock(),
+    }
+    return this.connection.call('statusIntent', { feed: feed_id }, seal(RetractionReceipt, word, issuer))
   }
 
   appeal(id: string, reason: string): Promise<AppealResult> {

@@ -31,6 +31,7 @@ pre { margin: 0.5rem 0; padding: 0.75rem; background: var(--panel); border-radiu
 summary { cursor: pointer; padding: 0.2rem 0 }
 mark { color: inherit; background: var(--wash); font-weight: 600 }
 .faint { color: var(--faint) }
+.figure { white-space: nowrap; font-variant-numeric: tabular-nums }
 .good { color: var(--good); font-weight: 600 }
 .bad { color: var(--bad); font-weight: 600 }
 .panel { padding: 0.25rem 1rem 0.75rem; border: 1px solid var(--rule); border-radius: 8px }

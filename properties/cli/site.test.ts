@@ -1,55 +1,24 @@
 // The spec site, written by the built command and read from its directory in a real Chromium, with no network.
-import { execFileSync } from 'node:child_process'
 import { readdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
-import { chromium } from 'playwright-core'
-import { afterAll, beforeAll, expect, test } from 'vitest'
+import { beforeAll, expect, test } from 'vitest'
 import { html, table } from '../../cli/web/html.js'
 import { page } from '../../cli/web/page.js'
 import { siteFiles } from '../../cli/web/site.js'
 import { machineSvg } from '../../cli/web/svg.js'
 import { bond, lifecycles } from '../../machines/index.js'
-import { chio, needs, scratch } from '../support/index.js'
+import { newTab, survey } from '../support/browser.js'
+import { chio, scratch } from '../support/index.js'
 
 const directory = join(scratch(), 'the site')
-let browser
 
 beforeAll(async () => expect(await chio(['spec', 'site', '--output', directory])).toMatchObject({ code: 0 }))
-afterAll(() => browser?.close())
 
 async function open(t, name, options = {}) {
-  needs(t, 'chromium')
-  const executablePath = execFileSync('sh', ['-c', 'command -v chromium'], { encoding: 'utf8' }).trim()
-  browser ??= await chromium.launch({ executablePath })
-  const tab = await browser.newPage({ offline: true, ...options })
-  const complaints = []
-  tab.on('console', (message) => complaints.push(message.text()))
-  t.onTestFinished(() => expect(complaints).toEqual([]))
+  const tab = await newTab(t, { offline: true, ...options })
   await tab.goto(pathToFileURL(join(directory, name)).href)
   return tab
-}
-
-/** Runs in the page. */
-function survey() {
-  const labels = [...document.querySelectorAll('svg text')].map((text) => ({
-    text: text.textContent,
-    box: text.getBoundingClientRect(),
-  }))
-  const overlap = (a, b) =>
-    Math.min(a.right, b.right) - Math.max(a.left, b.left) > 4 &&
-    Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 4
-  return {
-    sideways: document.documentElement.scrollWidth > innerWidth,
-    collisions: labels
-      .filter((a) => labels.some((b) => a !== b && overlap(a.box, b.box)))
-      .map(({ text }) => text),
-    tiny: labels.filter(({ box }) => box.height < 9).map(({ text }) => text),
-    links: [...document.querySelectorAll('a')].map(
-      (a) => new URL(a.href.baseVal ?? a.href, location.href).href,
-    ),
-    ids: [...document.querySelectorAll('[id]')].map(({ id }) => `${location.href}#${id}`),
-  }
 }
 
 test('on a phone, every page fits, no label is covered or too small, and every link leads somewhere', async (t) => {

@@ -7,5 +7,7 @@ export default function build() {
   const directory = resolve(`target/test-${process.pid}`)
   execFileSync('node_modules/.bin/tsx', ['cli/build/bundle.ts', directory], { stdio: 'inherit' })
   process.env.CHIO_BIN = `${directory}/chio.js`
+  // Node reads this bundle at every start, which doubles the cost of a command, and no test trusts it.
+  delete process.env.NODE_EXTRA_CA_CERTS
   return () => rmSync(directory, { recursive: true, force: true })
 }

@@ -1,10 +1,7 @@
 import { signerOf } from '../../../core/signing/ed25519.js'
-import { seal } from '../../../core/signing/envelope.js'
-import { RetractionReceipt, STATUS_MAP } from '../../../spec/artifacts/status.js'
 import { resolveId } from '../../client/client.js'
 import { readSeed, readSellerCredential } from '../../client/files.js'
 import { type Fix, Seller } from '../../client/seller.js'
-import { unixNow } from '../../host/clock.js'
 import { labelled, money } from '../../output.js'
 import { clientOptions } from '../connect.js'
 import type { Context, HandlerOf, Values } from '../declare.js'
@@ -57,18 +54,7 @@ export const retract: HandlerOf<typeof declared.retract> = async ({ credential, 
       text: labelled({ finding_id, status: json.status, intent_id: json.intentId, map_epoch: json.mapEpoch }),
     }
   }
-  const [issuer, feed] = [signerOf(await readSeed(key)), seller.market.statusFeedOperator.feedId]
-  const word = {
-    feed_id: feed,
-    key_domain_nonce: STATUS_MAP.key_domain_nonce,
-    finding_id,
-    source_authority_id: issuer.key,
-  }
-  const json = await seller.connection.call(
-    'statusIntent',
-    { feed },
-    seal(RetractionReceipt, { ...word, issued_at: unixNow() }, issuer),
-  )
+  const json = await seller.retractAs(signerOf(await readSeed(key)), finding_id)
   return { json, text: labelled({ finding_id, status: json.status, intent_id: json.intent_id }) }
 }
 

@@ -48,3 +48,6 @@ export async function lane(test, options: MarketOptions & { buyers?: number; ref
 }
 
 export const POOL = 'pool:local-challenge-administration'
+
+/** One second before a deadline, at it, and after it. */
+export const AROUND = [-1, 0, 1]
