@@ -1,0 +1,90 @@
+// The two kinds of schedule: many agents under random faults, and one story that crashes at every point.
+import type { Errand } from './agents.js'
+import { type Place, Simulation, WINDOWS } from './simulation.js'
+
+async function simulate(
+  seed: number,
+  place: Place,
+  settings: object,
+  live: (run: Simulation) => Promise<void>,
+) {
+  const run = new Simulation(seed, place)
+  await run.host.found({ ...WINDOWS, openingBalance: 4000, ...settings }, place.database)
+  try {
+    await run.agents.enrol(6, 3)
+    await live(run)
+    return { digest: await run.settle(), counts: run.host.counts }
+  } finally {
+    await run.agents.venue.close()
+  }
+}
+
+export const randomSchedule = (seed: number, place: Place, rounds = 60) =>
+  simulate(
+    seed,
+    place,
+    { auditRate: seed % 2 ? 3000 : 0, rejectedBond: seed % 3 ? 'forfeit' : 'return' },
+    async (run) => {
+      const { host, agents, dice } = run
+      const crashesPerThousand = dice.pick([5, 15, 30])
+      host.crashes = () => dice.below(1000) < crashesPerThousand
+      host.losesCommit = () => dice.chance(1)
+      host.railFaultPercent = dice.pick([15, 30, 45])
+      run.lostReplyPercent = 15
+      for (let round = 0; round < rounds; round++) {
+        const { appeals, duties } = await run.governance()
+        const [hasListing, hasBuyer] = [agents.listings.length > 0, agents.standing.length > 0]
+        const wishes: [percent: number, errand: () => Errand][] = [
+          [hasListing ? 8 : 60, () => agents.sell()],
+          [4, () => agents.author()],
+          [hasListing ? 40 : 0, () => agents.buy()],
+          [hasListing ? 20 : 0, () => agents.buy()],
+          [hasBuyer ? 18 : 0, () => agents.challenge()],
+          [hasListing ? 2 : 0, () => agents.retract()],
+          [4, () => agents.pool()],
+          [10, () => agents.bank()],
+          ...appeals.map((errand) => [30, () => errand]),
+          ...duties.map((errand) => [25, () => errand]),
+        ]
+        for (const [percent, errand] of wishes) if (dice.chance(percent)) run.waiting.push(errand())
+        const late = { name: 'late rail call', send: () => host.deliverDelayed() }
+        // Two ticks at once are two replicas, or `operator tick` beside `serve`.
+        const ticks = Array(dice.pick([0, 1, 1, 2])).fill(run.tick)
+        await run.round(agents.work(dice.chance(15)), ...ticks, ...(dice.chance(15) ? [late] : []))
+        host.now += dice.chance(3) ? 300 : dice.pick([0, 1, 5, 20])
+      }
+    },
+  )
+
+const PROGRESS = ['transitions', 'transfers', 'documents', 'rail_postings', 'checkpoints']
+  .map((table) => `(SELECT count(*) FROM ${table})`)
+  .join(' + ')
+
+/** A sale, a challenge, a denied appeal and a slash. From each stored state, it crashes at each next point in turn. */
+export const everyCrash = (seed: number, place: Place) =>
+  simulate(seed, place, { auditRate: 0 }, async (run) => {
+    const { host, agents } = run
+    const progress = async () => (await agents.venue.store.raw(`SELECT ${PROGRESS} AS made`))[0].made
+    async function relentlessly(errand: Errand, secs = 0) {
+      host.now += secs
+      for (let spared = 0, made = await progress(); ; spared++) {
+        let points = 0
+        host.crashes = () => points++ === spared
+        const isOver = await run.send(errand)
+        host.crashes = () => false
+        if (!host.isDown) return isOver
+        await host.restart()
+        if (made !== (await progress())) [spared, made] = [-1, await progress()]
+      }
+    }
+    await run.send(agents.sell('contradicts'))
+    const [{ id }] = agents.listings
+    for (const door of ['bid', 'custodial']) await relentlessly(agents.buy(door))
+    const gathering = agents.challenge()
+    while (!(await relentlessly(gathering))) await relentlessly(agents.work())
+    await relentlessly(agents.next.pop())
+    for (const secs of [1, WINDOWS.claimWindow]) await relentlessly(run.tick, secs)
+    await relentlessly(agents.appeal(id))
+    await relentlessly(agents.decide(id, 'denied'))
+    await relentlessly(run.tick, WINDOWS.appealWindow + 1)
+  })

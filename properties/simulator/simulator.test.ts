@@ -1,0 +1,41 @@
+// No crash, lost reply or misbehaving rail loses money or an acknowledged write. Each schedule drives the real
+// clients, core and store from one seed, stops its faults, and fails unless the venue comes to rest, lawful.
+import { expect, test } from 'vitest'
+import { scratch } from '../support/index.js'
+import { freshDatabase } from '../support/postgres.js'
+import { seed } from '../support/seed.js'
+import { everyCrash, randomSchedule } from './schedules.js'
+
+const FAULTS = [
+  ...['a commit', 'a rail call'].flatMap((what) => [`crash before ${what}`, `crash after ${what}`]),
+  ...['failed', 'reply lost', 'delayed', 'duplicated', 'not final'].map((fault) => `rail ${fault}`),
+  ...['reply lost', 'commit unheard'],
+]
+const DEEDS = [
+  ...['buy by bid', 'buy by custodial', 'buy by bid from a pool', 'author', 'denial', 'retract', 'appeal'],
+  ...['bond forfeited', 'bond returned', 'liability settled', 'audit reported'],
+]
+
+test('under random faults, everything settles and nothing acknowledged is lost', async (t) => {
+  const seen = {}
+  const unseen = () => [...FAULTS, ...DEEDS].filter((what) => !(what in seen))
+  for (let count = 0; count < 2 || (count < 12 && unseen().length > 0); count++) {
+    const database = count === 1 ? await freshDatabase(t) : undefined
+    Object.assign(seen, (await randomSchedule(seed + count, { directory: scratch(), database })).counts)
+  }
+  expect(unseen()).toEqual([])
+})
+
+test('a seed decides everything that happens', async () => {
+  const run = (each) => randomSchedule(each, { directory: scratch() }, 12)
+  const first = await run(seed)
+  expect(await run(seed)).toEqual(first)
+  expect((await run(seed + 1)).digest).not.toBe(first.digest)
+})
+
+test('a dispute settles through a crash before and after every commit and every rail call', async () => {
+  const { counts } = await everyCrash(seed, { directory: scratch() })
+  expect(counts).toMatchObject({ 'liability settled': 1, 'bond returned': 1, 'appeal denied': 1 })
+  // The fee, the bond and its return, the root, the impairment, and the reading of the impairment.
+  expect(counts['crash after a rail call']).toBeGreaterThanOrEqual(6)
+})
