@@ -51,7 +51,8 @@ function openHead(m: Model, challenge: string, finding: string, head) {
   const { liability_key: id, encumbered_units: exposure, penalty_units: penalty, claimWindowSecs } = head
   const covered = () => ({ penalty, collateral: m.balance(`collateral:${finding}`) })
   m.create('liability', id, { finding, exposure, penalty }, covered, { cases: 0 })
-  const [cutoff, claimDeadline] = [m.all('hold', { finding }).length, m.now + claimWindowSecs]
+  const accepted = m.all('reservation', { finding }).filter(({ taken }) => 'ACCEPT 0' in taken)
+  const [cutoff, claimDeadline] = [accepted.length, m.now + claimWindowSecs]
   const facts = () => ({ challengeUpheld: true, cutoff, highestSlot: cutoff, claimDeadline })
   m.step('liability', id, 'UPHOLD', { content: challenge, facts, set: () => ({ claimDeadline }) })
   m.create('block', id, { finding })

@@ -36,7 +36,10 @@ export const headActions: Record<string, Action> = {
   seal: {
     draw: (m, dice) => [...aHead(m, dice), dice.mostly(30, 0, 31)],
     model(m, id, appealWindowSecs) {
-      const openSlots = m.all('hold', { finding: m.get('liability', id).finding, state: 'held' }).length
+      const openSlots = m.all('reservation', {
+        finding: m.get('liability', id).finding,
+        state: 'slot_reserved',
+      }).length
       return m.step('liability', id, 'OPEN_APPEAL', {
         content: appealWindowSecs,
         facts: ({ claimDeadline }) => ({ claimDeadline, openSlots, appealWindowSecs }),
@@ -153,7 +156,7 @@ export const headActions: Record<string, Action> = {
     weight: 0.5,
     draw: aHead,
     model(m, head) {
-      const { state, finding } = m.get('liability', head)
+      const { state, finding } = m.find('liability', head) ?? {}
       only(state === 'finalizing' && m.state('retraction', finding) === 'waiting_finality')
       only(m.get('effect', `${head} retraction`).attempts === 0)
       return m.create('quarantine', head)

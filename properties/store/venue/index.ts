@@ -10,6 +10,7 @@ import { venueFormat } from '../../../store/venue/format.js'
 import { unsynced } from '../formats.js'
 import { Dice, labelsOf, Stories } from '../stories.js'
 import { challengeActions, railActions } from './challenge.js'
+import { escrowActions } from './escrow.js'
 import { headActions } from './head.js'
 import { Model } from './model.js'
 import { BUYERS, FINDINGS, saleActions, SELLER } from './sale.js'
@@ -19,12 +20,20 @@ import { ROLE, upkeepActions } from './upkeep.js'
 /** An action's name, and its arguments. */
 export type Command = [string, ...unknown[]]
 
-const actions = { ...saleActions, ...challengeActions, ...railActions, ...headActions, ...upkeepActions }
+const actions = {
+  ...saleActions,
+  ...challengeActions,
+  ...railActions,
+  ...headActions,
+  ...upkeepActions,
+  ...escrowActions,
+}
 
 /** The machines in the model, each with the SQL for the model's name of a row where that is not its key. */
 const NAMES = {
   ...{ challenge: '', bond: '', liability: '', quarantine: '', appeal: '', block: '', retraction: '' },
   ...{ allocation: '', admission: '', reservation: '', hold: '', principal: '', job: 'request_id' },
+  ...{ escrow: '', remittance: '' },
   effect: "subject || ' ' || purpose",
   audit: 'CAST(epoch_index AS TEXT)',
   key: `CASE role WHEN '${ROLE}' THEN CAST(epoch AS TEXT) END`,

@@ -114,10 +114,9 @@ export class Model {
   balance = (account: string): number => this.find('account', account)?.units ?? 0
 
   spendable = (payer: string): number =>
-    this.all('reservation', { buyer: payer, state: 'open' }).reduce(
-      (left, { price }) => left - price,
-      this.balance(payer),
-    )
+    this.all('reservation', { buyer: payer, state: 'open' })
+      .filter(({ id }) => !this.find('escrow', id))
+      .reduce((left, { price }) => left - price, this.balance(payer))
 
   /** Moves money once under a name. Only an acceptance may use what its payer has promised. */
   move(name: string, from: string, to: string, units: number, free = this.spendable(from)) {

@@ -47,7 +47,9 @@ export function retract(m: Model, finding: string, source: string) {
   return write
 }
 
-function withdrawn(m: Model, id: string, ending: string) {
+const ESCROWED = { matched_pending_escrow_settlement: 'held', full_released: 'captured' }
+
+export function withdrawn(m: Model, id: string, ending: string) {
   const { buyer, price, expiresAt } = m.get('reservation', id)
   if (m.state('hold', id) === 'held') {
     m.step('hold', id, 'RELEASE')
@@ -55,7 +57,7 @@ function withdrawn(m: Model, id: string, ending: string) {
   }
   return m.step('reservation', id, ending === 'expired' ? 'EXPIRE' : 'RELEASE', {
     content: ending,
-    facts: () => ({ payment: m.state('hold', id) ?? null, expiresAt }),
+    facts: () => ({ payment: m.state('hold', id) ?? ESCROWED[m.state('escrow', id)] ?? null, expiresAt }),
     set: () => ending === 'denied' && { filingDeadline: m.now + FILING_SECS },
   })
 }
@@ -190,15 +192,25 @@ export const saleActions: Record<string, Action> = {
       dice.pick(BUYERS),
       dice.pick([20, 400]),
     ],
-    model(m, id, finding, buyer, secs) {
+    model(m, id, finding, buyer, secs, isEscrowed = false) {
+      only(!m.find('escrow', id))
       const { price, maxSales, paidUntil } = m.get('admission', finding)
       function facts() {
         for (const { id, state, expiresAt } of m.all('reservation'))
-          if (['open', 'slot_reserved'].includes(state) && expiresAt <= m.now) withdrawn(m, id, 'expired')
+          if (
+            ['open', 'slot_reserved'].includes(state) &&
+            expiresAt <= m.now &&
+            !ESCROWED[m.state('escrow', id)]
+          )
+            withdrawn(m, id, 'expired')
         const standing = ['open', 'slot_reserved', 'consumed']
         if (m.all('reservation', { buyer, finding }).some(({ state }) => standing.includes(state)))
           refuse('already_purchased')
-        const money = { price, maximumExposure: price * maxSales, spendable: m.spendable(buyer) }
+        const money = {
+          price,
+          maximumExposure: price * maxSales,
+          spendable: isEscrowed ? price : m.spendable(buyer),
+        }
         return { ...salesOf(m, finding), ...money, participationPaid: m.now < paidUntil }
       }
       return m.create('reservation', id, { finding, buyer, price }, facts, { expiresAt: m.now + secs })
@@ -211,6 +223,7 @@ export const saleActions: Record<string, Action> = {
   accept: {
     draw: aPurchase,
     model(m, id) {
+      only(!m.find('escrow', id))
       const { finding, buyer, price, expiresAt } = m.get('reservation', id)
       const write = m.step('reservation', id, 'ACCEPT', {
         facts: () => ({ ...salesOf(m, finding), expiresAt }),

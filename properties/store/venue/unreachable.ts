@@ -8,10 +8,6 @@ export const UNREACHABLE: Record<string, string> = {
   'allocation: funded: its account holds the locked amount': '`activate` has just paid it in',
   'hold: slotReserved: its purchase has a slot': '`accept` has just given it one',
   'reservation: paid: its payment is captured': '`capture` has just captured it',
-  'reservation: unpaid: no payment is held or captured':
-    '`withdraw` has just released it, and a captured purchase has no such edge',
-  'reservation: lapsed: no payment is held or captured':
-    '`withdraw` has just released it, and a captured purchase has no such edge',
   'reservation: stillForSale: the listing is not sold out': 'an open purchase keeps one sale for itself',
   'liability: cutoffFrozen: a challenge of its own listing is upheld': 'only an upheld verdict opens a head',
   "liability: cutoffFrozen: the cutoff is the listing's highest slot": '`openHead` reads both from one query',

@@ -18,6 +18,7 @@ const DEADLINES = {
   liability: ['claimDeadline', 'appealDeadline'],
   admission: ['expiresAt', 'paidUntil'],
   job: ['leaseUntil'],
+  escrow: ['deadline'],
 }
 
 const jobId = (name: string) => hashParts('chio.job.v1', name.split('/')[0], name, 0)
