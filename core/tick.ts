@@ -95,16 +95,20 @@ export interface Ticked {
   readonly failures: { chore: string; id: string; refusal: Refusal }[]
 }
 
-/** One chore's refusal never stops another's work. */
+/** Neither a refusal nor a bug in one chore stops another's work. The first bug is thrown at the end. */
 export async function tick(venue: Venue): Promise<Ticked> {
   const ticked: Ticked = { taken: {}, failures: [] }
-  for (const [chore, { due, run }] of Object.entries(CHORES)) {
-    const owed = await venue.read(due)
-    ticked.taken[chore] = owed.length
-    for (const { id } of owed) {
-      const ran = await attempt(() => run(venue, id))
-      if (isRefused(ran)) ticked.failures.push({ chore, id, refusal: ran.left })
-    }
+  const bugs: unknown[] = []
+  async function apart<A>(chore: string, id: string, work: () => Promise<A>): Promise<A | undefined> {
+    const done = await attempt(work).catch((bug: unknown) => void bugs.push(bug))
+    if (done && isRefused(done)) return void ticked.failures.push({ chore, id, refusal: done.left })
+    return done?.right
   }
+  for (const [chore, { due, run }] of Object.entries(CHORES)) {
+    const owed = (await apart(chore, 'venue', () => venue.read(due))) ?? []
+    ticked.taken[chore] = owed.length
+    for (const { id } of owed) await apart(chore, id, () => run(venue, id))
+  }
+  if (bugs.length > 0) throw bugs[0]
   return ticked
 }

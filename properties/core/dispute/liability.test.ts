@@ -296,3 +296,15 @@ it('poisons the owner when the outcome of a commit is unknown, until it looks ag
   expect((await at.buyer.challenge(at.id, document)).write).toBe('existing_same')
   expect((await at.changes())[POOL]).toBe(FEE)
 })
+
+it('goes on with the other chores when one meets a bug, and then throws it', async (test) => {
+  const rail = (ledger) => ({
+    ...ledger,
+    submit: (order) =>
+      order.kind === 'bond_return' ? Promise.reject(new TypeError('a bug')) : ledger.submit(order),
+  })
+  const at = await lane(test, { ports: { rail } })
+  await at.file()
+  for (const secs of [0, WINDOWS.claimWindow]) await expect(at.pass(secs)).rejects.toThrow('a bug')
+  expect((await at.dispute()).liability.state).toBe('pending_appeal')
+})
