@@ -70,6 +70,3 @@ export const listingId = (findingId: string): string => `finding-${findingId.sli
 
 /** A fix's context, which a buyer at the same commit can compute. */
 export const fixContext = (baseRevision: string): string => sha256(canonical({ baseRevision }))
-
-export const disputeLockId = (findingId: string, purchaseKey: string): string =>
-  hashParts('chio.finding.sdk-dispute-lock.v1', findingId + purchaseKey)

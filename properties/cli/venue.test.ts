@@ -92,7 +92,7 @@ it.concurrent('a refused sale or purchase names its stage and cause, and moves n
     [['--test', `cat ${venue.profile}`], 'candidate_fails', 'replay', /No such file/],
     [[...check, '--repository', repository().path], 'outside_root', 'source', /root/],
     [[...check, '--base', 'nowhere'], 'unknown_revision', 'source', /nowhere/],
-    [[...check, '--price', '10000'], 'insufficient_funds', 'store', /collateral and fees/],
+    [[...check, '--price', '10000'], 'insufficient_funds', 'payment', /collateral and fees/],
   ])
     expect(await refused(sell(...args))).toMatchObject({
       exit: 1,

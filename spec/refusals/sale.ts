@@ -59,6 +59,9 @@ export const saleRefusals = {
       'Wait; `tick` returns it.',
     ],
   }),
+  ...stage('payment', {
+    insufficient_funds: [402, 'An account holds what it pays.', 'Ask the operator for a deposit.'],
+  }),
   ...stage('verification', {
     proof_invalid: [
       400,

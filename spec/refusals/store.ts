@@ -7,7 +7,6 @@ export const storeRefusals = stage('store', {
     'A repeated write repeats its first content.',
     'Send what was sent first, or use a new id.',
   ],
-  insufficient_funds: [402, 'An account holds what it pays.', 'Ask the operator for a deposit.'],
   already_served: [409, 'One process serves an SQLite venue.', 'Stop the other `serve`, or use that one.'],
   fenced: [503, 'A writer holds the current serving epoch.', 'Run the command again.'],
   outcome_unknown: [
