@@ -40,6 +40,14 @@ export function ensure(holds: unknown, code: RefusalCode, cause: string): assert
   if (!holds) abort(code, cause)
 }
 
+export type Demand = (holds: unknown, otherwise: string) => asserts holds
+
+/** `ensure`, for a run of checks that share one code. */
+export const demanding =
+  (code: RefusalCode): Demand =>
+  (holds, otherwise) =>
+    ensure(holds, code, otherwise)
+
 /** Runs steps that may `abort`, and returns their refusal as a value. A bug still throws. */
 export function decide<A>(steps: () => A): Result<A> {
   try {

@@ -5,13 +5,12 @@ import { ChallengeOutcome } from '../../spec/artifacts/outcome.js'
 import { canonical, digestOf } from '../../spec/canonical.js'
 import type { Market } from '../../spec/market.js'
 import type { AuditBundle } from '../../spec/proof.js'
-import { decide, ensure, must, type Result } from '../../spec/result.js'
+import { decide, type Demand, demanding, must, type Result } from '../../spec/result.js'
 import { verify } from '../signing/envelope.js'
 import { Trust } from '../verify/trust.js'
 import { type Drawn, isWitnessed, precommitmentOf, select } from './draw.js'
 
-const demand: (holds: unknown, otherwise: string) => asserts holds = (holds, otherwise) =>
-  ensure(holds, 'audit_invalid', otherwise)
+const demand: Demand = demanding('audit_invalid')
 
 export const authorizationFor = (epoch: AuditEpoch, { draw }: Drawn): VenueAudit => ({
   audit_epoch_envelope_sha256: digestOf(epoch),

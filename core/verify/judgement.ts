@@ -2,7 +2,7 @@
 import type { Finding } from '../../spec/artifacts/finding.js'
 import type { Facet, FacetResult } from '../../spec/artifacts/verifier.js'
 import type { Evidence } from '../../spec/proof.js'
-import { ensure } from '../../spec/result.js'
+import { type Demand, demanding } from '../../spec/result.js'
 import type { Trust } from './trust.js'
 
 export interface Case {
@@ -27,6 +27,4 @@ export const unavailable = (reason: string): Judgement => ({ outcome: 'unavailab
 
 export const asserted = (reason: string): Judgement => ({ outcome: 'asserted', reason })
 
-export function demand(holds: unknown, otherwise: string): asserts holds {
-  ensure(holds, 'proof_invalid', otherwise)
-}
+export const demand: Demand = demanding('proof_invalid')

@@ -6,13 +6,12 @@ import { paymentOperationId, purchaseIntentId, purchaseRequestId } from '../../s
 import type { Market } from '../../spec/market.js'
 import type { Output, PurchaseRequest, PurchaseResult, Terminal } from '../../spec/messages/purchase.js'
 import type { Bundle, ProofBundle } from '../../spec/proof.js'
-import { decide, ensure, must, type Result } from '../../spec/result.js'
+import { decide, type Demand, demanding, must, type Result } from '../../spec/result.js'
 import { verify, verifyReceipt } from '../signing/envelope.js'
 import { verifyBundle } from './bundle.js'
 import { signerIn } from './receipts.js'
 
-const demand: (holds: unknown, otherwise: string) => asserts holds = (holds, otherwise) =>
-  ensure(holds, 'terminal_invalid', otherwise)
+const demand: Demand = demanding('terminal_invalid')
 
 export const terminalOf = (result: PurchaseResult): Terminal =>
   result.verdict === 'allow' ? result.purchaseRecord : result.failedDelivery

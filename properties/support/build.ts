@@ -4,6 +4,8 @@ import { rmSync } from 'node:fs'
 import { resolve } from 'node:path'
 
 export default function build() {
+  // An installed package can be tested in its place.
+  if (process.env.CHIO_BIN) return undefined
   const directory = resolve(`target/test-${process.pid}`)
   execFileSync('node_modules/.bin/tsx', ['cli/build/bundle.ts', directory], { stdio: 'inherit' })
   process.env.CHIO_BIN = `${directory}/chio.js`
