@@ -2,12 +2,11 @@
 // store grows. The two sides alternate, so that load falls on both alike, and their answers must agree.
 import assert from 'node:assert/strict'
 import { spawnSync } from 'node:child_process'
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
-import { tmpdir } from 'node:os'
+import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { build, openStore, Session } from '../../core/argon/index.js'
 import { packageOf, right } from '../support/argon.js'
-import { describe, type Figure, median } from './figure.js'
+import { type Figure, median, type Setting } from './figure.js'
 
 const ROUNDS = 3
 const WRITES = 400
@@ -71,14 +70,16 @@ function metered(...command: string[]) {
   }
 }
 
-function againstProlog(directory: string, { name, rules, pairs }: (typeof WORKLOADS)[number]): Figure[] {
+function againstProlog(
+  { bin, root: directory }: Setting,
+  { name, rules, pairs }: (typeof WORKLOADS)[number],
+): Figure[] {
   const facts = pairs()
   const files = {
     ...packageOf(`rel e(from, to);\n${rules.argon}\n${facts.map((pair) => `fact e(${pair});\n`).join('')}`),
     'peer.pl': `${rules.prolog}\n${facts.map((pair) => `e(${pair}).\n`).join('')}`,
   }
   for (const [file, text] of Object.entries(files)) writeFileSync(join(directory, file), text)
-  const bin = process.env.CHIO_BIN ?? 'dist/chio.js'
   const rounds = Array.from({ length: ROUNDS }, () => [
     metered(process.execPath, bin, 'argon', 'derive', directory, 'answer', '--with-truth4'),
     metered('swipl', '-g', 'main', '-t', 'halt', join(directory, 'peer.pl')),
@@ -135,28 +136,19 @@ async function gatedWrite(where: string, [small, large]: Store[]): Promise<Figur
   }
 }
 
-export async function benchArgon(): Promise<Figure[]> {
-  const directory = mkdtempSync(join(tmpdir(), 'chio-bench-'))
-  try {
-    const figures = WORKLOADS.flatMap((workload) => againstProlog(directory, workload))
-    const [program, settings] = [right(build(packageOf(STAFF))), { today: '2026-01-01' }]
-    figures.push(
-      await gatedWrite(
-        'to a store in memory',
-        [0, 1].map(() => new Session(program, settings)),
-      ),
-    )
-    const stores = await Promise.all(
-      ['small.db', 'large.db'].map(async (name) =>
-        right(await openStore(program, join(directory, name), settings)),
-      ),
-    )
-    figures.push(await gatedWrite('to an open SQLite store', stores))
-    for (const store of stores) await store.close()
-    return figures
-  } finally {
-    rmSync(directory, { recursive: true, force: true })
-  }
+export async function argonFigures({ bin, root }: Setting): Promise<Figure[]> {
+  const figures = WORKLOADS.flatMap((workload) => againstProlog({ bin, root }, workload))
+  const [program, settings] = [right(build(packageOf(STAFF))), { today: '2026-01-01' }]
+  figures.push(
+    await gatedWrite(
+      'to a store in memory',
+      [0, 1].map(() => new Session(program, settings)),
+    ),
+  )
+  const stores = await Promise.all(
+    ['small.db', 'large.db'].map(async (name) => right(await openStore(program, join(root, name), settings))),
+  )
+  figures.push(await gatedWrite('to an open SQLite store', stores))
+  for (const store of stores) await store.close()
+  return figures
 }
-
-if (process.argv[1] === import.meta.filename) console.log((await benchArgon()).map(describe).join('\n'))

@@ -1,24 +1,43 @@
-// The built command's start-up, beside a bare Node's. The two alternate, so that load falls on both alike.
+// Whole processes beside a bare Node. The environment is empty, since a variable such as NODE_EXTRA_CA_CERTS
+// slows both sides and so flatters the ratio.
 import { execFileSync } from 'node:child_process'
-import { describe, type Figure, median } from './figure.js'
+import { writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { FILES, withSite } from '../../cli/venue/site.js'
+import { proofOf } from '../../core/sale/catalogue.js'
+import { canonical } from '../../spec/canonical.js'
+import { DEFAULT_PRICE_UNITS } from '../../spec/settings.js'
+import { listFix } from '../support/fixtures.js'
+import { type Figure, inTurns, type Setting } from './figure.js'
+import { foundVenue, many, SELLER, whileServing } from './venue.js'
 
-const ROUNDS = 41
+const ROUNDS = 61
 
-function figureIn(env: NodeJS.ProcessEnv, bin: string, measure: string): Figure {
-  const millisOf = (...args: string[]) => {
-    const began = performance.now()
-    execFileSync(process.execPath, args, { env })
-    return performance.now() - began
-  }
-  const rounds = Array.from({ length: ROUNDS }, () => [millisOf(bin, '--help'), millisOf('-e', '0')])
-  const [value, baseline] = [0, 1].map((side) => median(rounds.map((round) => round[side])))
-  return { measure, value, against: 'node -e 0', baseline, unit: 'ms', atMost: 1.5 }
+const node = (...args: string[]) => execFileSync(process.execPath, args, { env: {} })
+
+export async function startupFigures({ bin, root }: Setting): Promise<Figure[]> {
+  const profile = await foundVenue(root)
+  const [credential, proof] = [join(dirname(profile), FILES.buyerClient), join(root, 'proof.json')]
+  const ids = await withSite(profile, async ({ venue }) => {
+    const ids = await many(ROUNDS, () => listFix(venue, SELLER))
+    writeFileSync(proof, canonical(await venue.read((scope) => proofOf(scope, ids[0]))))
+    return ids
+  })
+  const paying = ['--credential', credential, '--max-price', String(DEFAULT_PRICE_UNITS)]
+  const [baseline, help, verify, buy] = await whileServing(bin, ['--profile', profile], () =>
+    inTurns(
+      ROUNDS,
+      () => node('-e', '0'),
+      () => node(bin, '--help'),
+      () => node(bin, 'finding', 'verify-bundle', '--profile', credential, '--input', proof),
+      (round) =>
+        node(bin, 'finding', 'buy', '--id', ids[round], ...paying, '--patch', join(root, 'fix.patch')),
+    ),
+  )
+  const beside = { against: 'node -e 0', baseline, unit: 'ms' }
+  return [
+    { measure: 'chio --help', value: help, ...beside, atMost: 1.5 },
+    { measure: 'chio finding verify-bundle', value: verify, ...beside, atMost: 3 },
+    { measure: 'chio finding buy', value: buy, ...beside, atMost: 5 },
+  ]
 }
-
-/** A variable such as NODE_EXTRA_CA_CERTS slows both sides, and so flatters the ratio. */
-export const startupFigures = (bin = process.env.CHIO_BIN ?? 'dist/chio.js'): Figure[] => [
-  figureIn(process.env, bin, 'chio --help'),
-  figureIn({}, bin, 'chio --help, in an empty environment'),
-]
-
-if (process.argv[1] === import.meta.filename) console.log(startupFigures().map(describe).join('\n'))

@@ -1,0 +1,83 @@
+// Selling a small fix to a real `serve`, sandbox and all: beside doing its clones and test runs by hand, and
+// what it costs the purchases that go on meanwhile.
+import assert from 'node:assert/strict'
+import { execFileSync } from 'node:child_process'
+import { dirname, join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { readSellerCredential } from '../../cli/client/files.js'
+import { Seller } from '../../cli/client/seller.js'
+import { strongestLevel } from '../../cli/host/sandbox.js'
+import { FILES } from '../../cli/venue/site.js'
+import { type Figure, inTurns, percentile, type Setting } from './figure.js'
+import { CONNECTIONS, load, stock } from './load.js'
+import { foundVenue, whileServing } from './venue.js'
+
+const ROUNDS = 9
+const ALLOWANCE_MILLIS = 1000
+
+const MAKE = `git init -q repo && cd repo
+for n in $(seq 200); do seq $n > file-$n; done
+echo "require('assert').equal(require('./add.js')(2, 2), 4)" > add.test.js
+for sign in - +; do
+  echo "module.exports = (a, b) => a $sign b" > add.js
+  git add . && git -c user.name=bench -c user.email=bench@example.invalid commit -qm "Use $sign"
+done`
+
+const BY_HAND = `for side in HEAD~1 HEAD; do
+  git clone -q --no-local --no-checkout repo copy && (cd copy && git checkout -q $side && node add.test.js)
+  rm -rf copy
+done`
+
+export async function admissionFigures({ bin, root }: Setting): Promise<Figure[]> {
+  const env = { PATH: process.env.PATH }
+  const shell = (script: string) => execFileSync('sh', ['-c', script], { cwd: root, env, stdio: 'ignore' })
+  shell(MAKE)
+  const sandbox = await strongestLevel()
+  const profile = await foundVenue(root, {}, { sandbox })
+  const requests = [...(await stock(profile, { buyers: 4 * CONNECTIONS, findings: 600 }))].reverse()
+  const seller = new Seller(await readSellerCredential(join(dirname(profile), FILES.sellerClient)))
+  const fix = {
+    repository: join(root, 'repo'),
+    base: 'HEAD~1',
+    candidate: 'HEAD',
+    tests: ['node add.test.js'],
+  }
+  let sold = 0
+  // A new topic makes a new request, which is replayed afresh.
+  const sell = () => seller.sell({ ...fix, topic: `coding/fix-${sold++}` })
+
+  return whileServing(bin, ['--profile', profile], async ({ url }) => {
+    const [admitted, byHand] = await inTurns(ROUNDS, sell, () => shell(BY_HAND))
+    const buyWhile = (work: Promise<unknown>) => {
+      let isOver = false
+      const next = () => (isOver ? undefined : (requests.pop() ?? assert.fail('the stock ran out')))
+      return Promise.all([load(url, next), work.finally(() => (isOver = true))]).then(([waits]) => waits)
+    }
+    await buyWhile(sleep(2000))
+    const [meanwhile, alone]: number[][] = [[], []]
+    for (let round = 0; round < ROUNDS; round++) {
+      const began = performance.now()
+      meanwhile.push(...(await buyWhile(sell())))
+      alone.push(...(await buyWhile(sleep(performance.now() - began))))
+    }
+    return [
+      {
+        measure: `Admitting a small fix at sandbox level ${sandbox}`,
+        value: admitted,
+        against: 'its clones and test runs, and a second',
+        baseline: byHand + ALLOWANCE_MILLIS,
+        unit: 'ms',
+        atMost: 1,
+        note: `${Math.round(admitted - byHand)} ms more than by hand`,
+      },
+      {
+        measure: 'The p99 of purchases meanwhile',
+        value: percentile(meanwhile, 0.99),
+        against: 'with no admission',
+        baseline: percentile(alone, 0.99),
+        unit: 'ms',
+        atMost: 2,
+      },
+    ]
+  })
+}

@@ -1,0 +1,101 @@
+// What one call costs in a large venue and in one a tenth of its size. The use cases run in this process, one at
+// a time, so that no HTTP or shared commit hides growth. The clock stands still.
+import assert from 'node:assert/strict'
+import { execFileSync } from 'node:child_process'
+import { cpSync, existsSync, mkdirSync, renameSync, rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { FILES, openSite, withSite } from '../../cli/venue/site.js'
+import { activePrincipal } from '../../core/operator/principals.js'
+import { search } from '../../core/sale/catalogue.js'
+import { statusProof } from '../../core/status/feed.js'
+import { retract } from '../../core/status/retract.js'
+import { tick } from '../../core/tick.js'
+import type { Venue } from '../../core/venue/venue.js'
+import { digestOf } from '../../spec/canonical.js'
+import { retractionRequestId } from '../../spec/ids.js'
+import { FEED_ID } from '../../spec/market.js'
+import { formatStatements } from '../../store/engine/format.js'
+import { venueFormat } from '../../store/venue/format.js'
+import { admissions, retractions } from '../../store/venue/tables/index.js'
+import { listFix } from '../support/fixtures.js'
+import { type Figure, inTurns, type Setting } from './figure.js'
+import { addBuyers, buy, foundVenue, many, SELLER } from './venue.js'
+
+const FINDINGS = 10_000
+const SALES_EACH = 10
+const TOPICS = 10
+const ROUNDS = 400
+const STILL = { ports: { clock: () => 1_800_000_000 } }
+
+export async function scaleFigures({ root }: Setting): Promise<Figure[]> {
+  const sides = [await copyOf(FINDINGS, root), await copyOf(FINDINGS / 10, root)]
+  const figures: Figure[] = []
+  for (const name of Object.keys(sides[0].calls)) {
+    const [value, baseline] = await inTurns(ROUNDS, ...sides.map(({ calls }) => calls[name]))
+    const measure = `${name}, at 10,000 findings, 100,000 purchases and 5,000 retractions`
+    figures.push({ measure, value, against: 'at a tenth', baseline, unit: 'ms', atMost: 1.5 })
+  }
+  for (const { venue } of sides) await venue.close()
+  return figures
+}
+
+async function copyOf(findings: number, root: string) {
+  const directory = join(root, String(findings))
+  cpSync(join(await fixture(findings), 'market'), directory, { recursive: true })
+  // The copy goes to disk now, and not during the first commits.
+  execFileSync('sync', [join(directory, FILES.database)])
+  const { venue } = await openSite(join(directory, FILES.profile), STILL)
+  const [{ principal: buyer }] = await addBuyers(venue, 1, 'newcomer')
+  const listed = (await venue.read(({ tx }) => tx.all(admissions))).map(({ finding_id }) => finding_id)
+  const gone = new Set(
+    (await venue.read(({ tx }) => tx.all(retractions))).map(({ finding_id }) => finding_id),
+  )
+  const spread = (ids: string[], round: number) => ids[Math.floor((round * ids.length) / ROUNDS)]
+  const live = listed.filter((id) => !gone.has(id))
+  const calls: Record<string, (round: number) => Promise<unknown>> = {
+    'An idle tick': async () => assert(Object.values((await tick(venue)).taken).every((due) => due === 0)),
+    'A search': async (round) => {
+      const page = await venue.read((scope) => search(scope, { topicPrefix: topicOf(round) }))
+      assert.equal(page.count, 50)
+    },
+    'A status proof': (round) => statusProof(venue, FEED_ID, spread(listed, round)),
+    'A purchase': (round) => buy(venue, buyer, spread(live, round)),
+  }
+  return { venue, calls }
+}
+
+const topicOf = (index: number): string => `coding/area-${index % TOPICS}`
+
+/** Building takes minutes, so a venue is kept for as long as the store's definition stands. */
+async function fixture(findings: number): Promise<string> {
+  const cache = `target/bench-venues/${findings}`
+  const kept = join(cache, digestOf(formatStatements('sqlite', venueFormat)).slice(0, 16))
+  if (existsSync(kept)) return kept
+  console.error(`Building a venue of ${findings} findings in ${cache}`)
+  const partial = join(cache, 'partial')
+  rmSync(cache, { recursive: true, force: true })
+  mkdirSync(partial, { recursive: true })
+  await withSite(await foundVenue(partial, STILL), ({ venue }) => fill(venue, findings), STILL)
+  renameSync(partial, kept)
+  return kept
+}
+
+async function fill(venue: Venue, findings: number): Promise<void> {
+  const buyers = await addBuyers(venue, findings / 10)
+  const ids = await many(findings, (index) =>
+    listFix(venue, SELLER, { topic: topicOf(index), maxSales: 2 * SALES_EACH }),
+  )
+  await many(findings * SALES_EACH, (index) =>
+    buy(venue, buyers[index % buyers.length].principal, ids[Math.floor(index / SALES_EACH)]),
+  )
+  const seller = await venue.read(({ tx }) => activePrincipal(tx, SELLER, 'seller'))
+  const schema = 'chio.finding.voluntary-retraction-request.v1'
+  await many(findings / 2, (index) =>
+    retract(venue, seller, { schema, findingId: ids[index], requestId: retractionRequestId(ids[index]) }),
+  )
+  for (let isIdle = false; !isIdle;) {
+    const { taken, failures } = await tick(venue)
+    assert.deepEqual(failures, [])
+    isIdle = Object.values(taken).every((due) => due === 0)
+  }
+}
