@@ -5,6 +5,7 @@ import { parseArgs } from 'node:util'
 import { packageFile } from '../host/package.js'
 import { argonGenerated } from './argon.js'
 import { machinesGenerated } from './machines.js'
+import { rulesGenerated } from './rules.js'
 import { schemasGenerated } from './schemas.js'
 import { differences, synchronize } from './synchronize.js'
 
@@ -18,7 +19,13 @@ if (!check) {
   writeFileSync(join(directory, 'machines.json'), machines['machines.json'] ?? '')
 }
 const { commandsGenerated } = await import('./commands.js')
-const files = { ...machines, ...schemasGenerated(), ...commandsGenerated(), ...argonGenerated() }
+const files = {
+  ...machines,
+  ...schemasGenerated(),
+  ...commandsGenerated(),
+  ...argonGenerated(),
+  ...rulesGenerated(),
+}
 
 const found = differences(directory, files)
 for (const { path, fault } of found) console.error(`spec/generated/${path} ${check ? 'is' : 'was'} ${fault}`)

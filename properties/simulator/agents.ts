@@ -8,10 +8,12 @@ import { decideAppeal } from '../../core/dispute/appeal.js'
 import { reconcileHead } from '../../core/dispute/head.js'
 import { resultOf } from '../../core/jobs/apply.js'
 import { addPrincipal, deposit, withdrawal } from '../../core/operator/principals.js'
+import { revokeKey, rotateKey } from '../../core/operator/setup.js'
 import { createPool } from '../../core/sale/pools.js'
 import { signerOf } from '../../core/signing/ed25519.js'
 import { revealOf } from '../../spec/artifacts/finding.js'
 import { canonical, sha256 } from '../../spec/canonical.js'
+import { VENUE_ROLES } from '../../spec/market.js'
 import { abort } from '../../spec/result.js'
 import { lease } from '../../store/venue/jobs.js'
 import { tables } from '../../store/venue/tables/index.js'
@@ -165,7 +167,7 @@ export class Agents {
     return {
       name: `decide ${decision}`,
       // It may have been decided otherwise meanwhile, or belong to an earlier head.
-      tolerates: /^(conflict|not_found)/,
+      tolerates: /^(conflict|not_found|outcome_revoked)/,
       send: () => this.venue.write((scope) => decideAppeal(scope, id, decision)),
       heard: ({ liabilityKey: liability_key }) => this.kept('appeals', { liability_key, state: decision }),
     }
@@ -203,6 +205,18 @@ export class Agents {
       send: () => this.venue.write(({ tx }) => move(tx, id, units, reference)),
       heard: () => (this.paidIn += sign * units),
     }
+  }
+
+  rotate(): Errand {
+    const role = this.dice.pick(VENUE_ROLES)
+    return { name: 'rotate', send: () => this.venue.write((scope) => rotateKey(this.venue, scope, role)) }
+  }
+
+  /** Distrusts the outcomes of the last minute, so that no head that rests on one can settle. */
+  distrust(): Errand {
+    const from = this.host.now - 60
+    const revoke = (scope) => revokeKey(this.venue, scope, { role: 'challenge-evaluator', from })
+    return { name: 'distrust', send: () => this.venue.write(revoke) }
   }
 
   /** A worker that is lost takes its lease with it. */

@@ -43,6 +43,9 @@ export const randomSchedule = (seed: number, place: Place, rounds = 60) =>
           [hasListing ? 2 : 0, () => agents.retract()],
           [4, () => agents.pool()],
           [10, () => agents.bank()],
+          [4, () => agents.rotate()],
+          // A report that rests on a distrusted outcome would rightly fail to verify.
+          [seed % 2 ? 0 : 2, () => agents.distrust()],
           ...appeals.map((errand) => [30, () => errand]),
           ...duties.map((errand) => [25, () => errand]),
         ]

@@ -36,7 +36,14 @@ const ORDINARY = [
 ]
 
 /** The states in which a row may stay for ever, besides the terminal ones. */
-const RESTING = ['key active', 'principal active', 'reservation consumed', 'block blocked', 'effect failed']
+const RESTING = [
+  'key active',
+  'key retired',
+  'principal active',
+  'reservation consumed',
+  'block blocked',
+  'effect failed',
+]
 
 export class Simulation {
   readonly dice: Dice
