@@ -1,7 +1,8 @@
 import { setup } from 'xstate'
 import { guard, lifecycle, type NoFacts } from './lifecycle.js'
 
-export type EndReason = 'expired' | 'sold_out' | 'retracted' | 'unreproducible'
+export type EndReason =
+  'expired' | 'sold_out' | 'retracted' | 'unreproducible' | 'key_revoked' | 'seller_revoked'
 
 export type AdmissionFacts = { CREATE: { backed: boolean; retracted: boolean }; END: NoFacts }
 
@@ -18,7 +19,7 @@ const machine = setup({
   initial: 'active',
   states: {
     active: { description: 'For sale while its fees are paid and nothing blocks it.', on: { END: 'ended' } },
-    ended: { description: 'Expired, sold out, retracted or unreproducible.', type: 'final' },
+    ended: { description: 'Expired, sold out, retracted, unreproducible or revoked.', type: 'final' },
   },
 })
 

@@ -54,9 +54,6 @@ export interface Claim extends Terms {
   readonly delivery?: message.Draft['delivery']
 }
 
-/** Listings that can never sell again. The same fix is then listed afresh. */
-const ENDED = ['sold_out', 'not_for_sale', 'retracted', 'key_revoked']
-
 /** Branch names move, so the request names the commits that they stand for now. */
 export async function submissionOf(
   fix: Fix,
@@ -98,13 +95,20 @@ export class Seller extends Client {
     const uploadSha256 = fix.upload ? await this.upload(fix) : undefined
     for (let nonce = fix.dryRun ? freshId() : undefined; ;) {
       const submission = await submissionOf(fix, { nonce, uploadSha256 })
+      const { requestId } = submission
+      const earlier = await attempt(() => this.connection.call('progress', { requestId }, undefined))
+      if (isRefused(earlier) && earlier.left.code !== 'not_found') must(earlier)
+      // A listing that this call made is its answer, however soon it ends: another would take more collateral.
+      const isRepeat = !isRefused(earlier) && earlier.right.state === 'done'
       const sold = await attempt(() =>
-        this.following(submission.requestId, this.connection.call('submitFix', undefined, submission)),
+        this.following(requestId, this.connection.call('submitFix', undefined, submission)),
       )
       if (isRefused(sold) && sold.left.code === 'upload_required' && !fix.upload)
         return this.sell({ ...fix, upload: true })
       const result = must(sold)
-      if ('dryRun' in result || !ENDED.includes((await this.describe(result.findingId)).sale)) return result
+      if ('dryRun' in result || !isRepeat) return result
+      const { sale, listing } = await this.describe(result.findingId)
+      if (!listing?.ended && sale !== 'not_for_sale') return result
       nonce = result.findingId
     }
   }

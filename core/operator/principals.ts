@@ -6,7 +6,8 @@ import { abort, ensure } from '../../spec/result.js'
 import { create, noFacts, step } from '../../store/engine/step.js'
 import type { Transaction, Write } from '../../store/engine/transaction.js'
 import { account, post, spend } from '../../store/venue/ledger.js'
-import { type Database, principals } from '../../store/venue/tables/index.js'
+import { endListing } from '../../store/venue/listings.js'
+import { admissions, type Database, principals } from '../../store/venue/tables/index.js'
 import { type Registered, serviceNamed } from '../escrow/registry.js'
 import { makeKey, vouchFor } from '../venue/authority.js'
 import type { Scope, Venue } from '../venue/venue.js'
@@ -110,13 +111,23 @@ export async function amendSeller(scope: Scope, principal_id: string, change: Am
   return tx.get(principals, { principal_id })
 }
 
+/** The other sellers whose root is, holds or lies in this one's. */
+export async function sharingRoot(tx: Transaction, one: Principal): Promise<string[]> {
+  const folder = (root: string): string => root.replace(/\/?$/, '/')
+  const holds = ({ repository_root: outer }: Principal, { repository_root: inner }: Principal): boolean =>
+    outer !== null && inner !== null && folder(inner).startsWith(folder(outer))
+  if (one.repository_root === null || one.state !== 'active') return []
+  return (await tx.all(principals, { role: 'seller', state: 'active' }))
+    .filter((other) => other.principal_id !== one.principal_id && (holds(one, other) || holds(other, one)))
+    .map(({ principal_id }) => principal_id)
+}
+
+/** A revoked seller can neither retract nor appeal, so its listings end with it. */
 export async function revokePrincipal(tx: Transaction, id: string): Promise<Write> {
-  return (
-    await step(tx, Principals, (await principalNamed(tx, id)).principal_id, {
-      event: 'REVOKE',
-      facts: noFacts,
-    })
-  ).write
+  const { principal_id } = await principalNamed(tx, id)
+  for (const { finding_id } of await tx.all(admissions, { seller: principal_id, state: 'active' }))
+    await endListing(tx, finding_id, 'seller_revoked')
+  return (await step(tx, Principals, principal_id, { event: 'REVOKE', facts: noFacts })).write
 }
 
 const principalNamed = async (tx: Transaction, principal_id: string): Promise<Principal> =>

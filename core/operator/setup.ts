@@ -6,11 +6,13 @@ import { VENUE_ROLES } from '../../spec/market.js'
 import { abort, ensure, isRefused } from '../../spec/result.js'
 import { Settings } from '../../spec/settings.js'
 import { noFacts, step } from '../../store/engine/step.js'
-import { type Database, settings } from '../../store/venue/tables/index.js'
+import { endListing } from '../../store/venue/listings.js'
+import { admissions, type Database, settings } from '../../store/venue/tables/index.js'
+import { signersOf } from '../sale/admit.js'
 import { seal } from '../signing/envelope.js'
 import { publishStatus } from '../status/feed.js'
 import { Keys, makeKey } from '../venue/authority.js'
-import { Revocations } from '../venue/documents.js'
+import { Packages, Revocations } from '../venue/documents.js'
 import { policyOf } from '../venue/keyring.js'
 import { policyIn } from '../venue/policy.js'
 import { latestSettings, type Scope, type Venue } from '../venue/venue.js'
@@ -54,7 +56,10 @@ export async function rotateKey(venue: Venue, scope: Scope, role: string): Promi
   return venue.revised(scope)
 }
 
-/** Distrusts all that a key signed from a time on. If it was the role's current key, the role gets a new one. */
+/**
+ * Distrusts all that a key signed from a time on, and ends the listings that rely on it.
+ * If it was the role's current key, the role gets a new one.
+ */
 export async function revokeKey(
   venue: Venue,
   scope: Scope,
@@ -81,5 +86,9 @@ export async function revokeKey(
   const revocation = seal(KeyRevocation, body, root)
   await Revocations.put(tx, key, revocation)
   if (row.state === 'active') await makeKey(scope, role, root)
+  for (const listing of await tx.all(admissions, { state: 'active' })) {
+    const fix = role === 'replay' ? await Packages.find(tx, listing.finding_id) : undefined
+    if (signersOf(listing, fix).includes(key)) await endListing(tx, listing.finding_id, 'key_revoked')
+  }
   return { scope: await venue.revised(scope), revocation }
 }

@@ -1,4 +1,5 @@
 // Admission: one transaction verifies a draft, takes its collateral and fees, and signs the listing.
+import type { VerifierProfile } from '../../spec/artifacts/verifier.js'
 import { canonical, digestOf, firstDifference } from '../../spec/canonical.js'
 import type { Activation, Draft } from '../../spec/messages/seller.js'
 import type { ProofBundle } from '../../spec/proof.js'
@@ -64,7 +65,7 @@ export async function admit(scope: Scope, draft: Draft): Promise<Activation> {
   const proof = { ...evidence, bundle: { ...reported, admission: sealAdmission(scope, reported, seller) } }
 
   const listing = { ...termsOf(draft), ...pinnedBy(proof) }
-  for (const key of signersOf(listing)) keys.unrevoked(key)
+  for (const key of signersOf(listing, fix)) keys.unrevoked(key)
   await activate(tx, { listing, stakeUnits: settings.stake, publicationUnits: settings.publicationFee })
   await gate(scope, 'admission', finding_id)
   await Proofs.put(tx, finding_id, proof)
@@ -86,13 +87,14 @@ export function requireFunds({ tx, settings }: Scope, seller: string, sizing: Si
   return requireSpendable(tx, seller, collateralUnits + feeUnits, 'in collateral and fees')
 }
 
-/** The keys that a sale of this listing relies on. */
-export const signersOf = (listing: Listed['listing']): string[] => [
+/** The keys that a sale of this listing relies on. Without its replay key, a fix could not be contested. */
+export const signersOf = (listing: Listed['listing'], fix?: { profile: VerifierProfile }): string[] => [
   listing.purchase_signer,
   listing.denial_signer,
   listing.delivery_signer,
   listing.evidence_signer,
   listing.log_signer,
+  ...(fix ? [signerIn(fix.profile.body, 'replay').key] : []),
 ]
 
 /** A digest alone never lists a payload: it could be another seller's. */

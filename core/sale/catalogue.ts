@@ -12,7 +12,6 @@ import { isPaidUp, type Listing, salesOf } from '../../store/venue/listings.js'
 import { admissions, type Database, findings, retractions } from '../../store/venue/tables/index.js'
 import { Findings, Packages, Proofs } from '../venue/documents.js'
 import type { Scope } from '../venue/venue.js'
-import { signersOf } from './admit.js'
 
 const DEFAULT_PAGE = 50
 
@@ -88,12 +87,11 @@ async function resultOf(scope: Scope, row: Database['findings']): Promise<Search
 }
 
 /** `for_sale`, or the code with which the reservation's own guard would refuse a funded bid. */
-export async function saleOf({ tx, now, keys }: Scope, listing: Listing): Promise<string> {
+export async function saleOf({ tx, now }: Scope, listing: Listing): Promise<string> {
   const sales = await salesOf(tx, listing)
   const unbounded = { price: 0, maximumExposure: Infinity, spendable: 0 }
   const entry = reservation.enter({ ...sales, ...unbounded, participationPaid: isPaidUp(listing, now) })
-  if (isRefused(entry)) return entry.left.code
-  return signersOf(listing).some((key) => keys.row(key)?.state === 'revoked') ? 'key_revoked' : 'for_sale'
+  return isRefused(entry) ? entry.left.code : 'for_sale'
 }
 
 async function currentListing(scope: Scope, finding_id: string): Promise<Listing | undefined> {
@@ -146,6 +144,7 @@ export async function describe(scope: Scope, prefix: string): Promise<Descriptio
           refundOnRetraction: listing.refundable === 1,
           delivery: listing.by_provider ? 'provider' : 'venue',
           challengeWindowSecs: listing.filing_window_secs,
+          ended: listing.end_reason,
         }
       : null,
     fix: (await Packages.find(tx, finding_id))?.parameters ?? null,

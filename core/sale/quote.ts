@@ -16,7 +16,6 @@ import { Quotes } from '../venue/documents.js'
 import { gate } from '../venue/policy.js'
 import { requireMonthlyBudget } from '../venue/quotas.js'
 import type { Scope, Venue } from '../venue/venue.js'
-import { signersOf } from './admit.js'
 import { bidFor, grantFor } from './handshake.js'
 import { poolAccount } from './pools.js'
 
@@ -65,7 +64,7 @@ export async function quote(
   ensure(
     affords,
     'bid_too_low',
-    `the price is ${listing.price_units} ${CURRENCY} units, and the ceiling ${units} ${currency}`,
+    `the price is ${listing.price_units} minor units of ${CURRENCY}, and the ceiling ${units} minor units of ${currency}`,
   )
   const order = {
     reservation_id: id,
@@ -77,7 +76,6 @@ export async function quote(
   }
   await reserve(tx, listing, order)
   await requireMonthlyBudget(scope)
-  for (const key of signersOf(listing)) scope.keys.unrevoked(key)
   await gate(scope, 'purchase', id)
   const backed = buyer.escrow_service !== null && {
     backing: await reserveBacking(scope, buyer.escrow_service, order, listing.price_units),

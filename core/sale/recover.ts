@@ -3,7 +3,7 @@ import type { PurchaseRecord } from '../../spec/artifacts/purchase.js'
 import type { Grant } from '../../spec/artifacts/token.js'
 import { listingId, recoveryId } from '../../spec/ids.js'
 import { MAX_ASK_SECS, MAX_PURCHASE_RECOVERIES } from '../../spec/limits/venue.js'
-import { READ_TOOL, SERVER_ID } from '../../spec/market.js'
+import { READ_TOOL, type Role, SERVER_ID } from '../../spec/market.js'
 import type { Recovery } from '../../spec/messages/purchase.js'
 import { abort, ensure } from '../../spec/result.js'
 import type { Transaction } from '../../store/engine/transaction.js'
@@ -64,6 +64,9 @@ async function redeliver(
   { body: record }: PurchaseRecord,
 ) {
   const { tx, now, keys } = scope
+  // What was paid for outlives the keys that its listing pinned.
+  const live = (role: Role, pinned: string): string =>
+    keys.row(pinned)?.state === 'revoked' ? keys.policy(role).key : pinned
   const original = (await Quotes.get(tx, reservationId)).ask.body.tokenOffer
   const { finding_id, purchase_key, delivery_receipt_id } = record
   const bound = {
@@ -87,15 +90,15 @@ async function redeliver(
   const token = { id: `recovery-${bound.recovery_id}`, subject: original.subject, scope: { grants: [read] } }
   const grant = sealToken(
     { ...token, issued_at: now, expires_at: now + MAX_ASK_SECS },
-    keys.signerByKey(listing.purchase_signer),
+    keys.signerByKey(live('purchase', listing.purchase_signer)),
   )
-  const receipt = receiptFor(scope, keys.signerByKey(listing.delivery_signer), {
+  const receipt = receiptFor(scope, keys.signerByKey(live('delivery', listing.delivery_signer)), {
     tool: READ_TOOL,
     capabilityId: grant.id,
     parameters: { finding_id },
     contentSha256: listing.payload_sha256,
     metadata: { finding_recovery: { schema: 'chio.finding.recovery.v1', ...bound } },
   })
-  await logReceipt(tx, listing.log_signer, receipt)
+  await logReceipt(tx, live('checkpoint', listing.log_signer), receipt)
   return { grant, receipt }
 }

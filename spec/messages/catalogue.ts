@@ -60,6 +60,8 @@ export const Description = closed({
       refundOnRetraction: Bool,
       delivery: literal('venue', 'provider'),
       challengeWindowSecs: Positive,
+      /** Why it will never sell again. */
+      ended: nullable(Text),
     }),
   ),
   fix: nullable(FixParameters),

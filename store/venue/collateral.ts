@@ -1,4 +1,5 @@
 // What becomes of collateral after a listing ends: promised refunds, then the rest goes back.
+import { sql } from 'kysely'
 import type { ReservationFacts } from '../../machines/reservation.js'
 import { MAX_CHORE_ROWS } from '../../spec/limits/venue.js'
 import { step } from '../engine/step.js'
@@ -29,6 +30,9 @@ export async function windDown(tx: Transaction, finding_id: string): Promise<voi
   if (tx.now > deadline) await releaseCollateral(tx, finding_id)
   else await tx.update(allocations, { finding_id, state: 'consumed' }, { due_at: deadline + 1 })
 }
+
+/** The states in which a challenge or a head holds nothing up. */
+const ENDED = ['upheld', 'rejected', 'indeterminate_closed', 'settled', 'reversed_before_impairment']
 
 type RefundTerms = ReservationFacts['REFUND']
 
@@ -69,12 +73,11 @@ const isOwed = (terms: RefundTerms): boolean => terms.promised && terms.voluntar
 
 async function refundTerms(tx: Transaction, { finding_id, refundable }: Listing): Promise<RefundTerms> {
   const [filed, heads] = [await tx.all(challenges, { finding_id }), await tx.all(liabilities, { finding_id })]
-  const ended = ['upheld', 'rejected', 'indeterminate_closed', 'settled', 'reversed_before_impairment']
   return {
     promised: refundable === 1,
     voluntarilyRetracted: (await tx.find(retractions, { finding_id }))?.source === 'voluntary',
     collateralHeld: (await tx.get(allocations, { finding_id })).state === 'consumed',
-    disputed: [...filed, ...heads].some(({ state }) => !ended.includes(state)),
+    disputed: [...filed, ...heads].some(({ state }) => !ENDED.includes(state)),
     slashed: heads.some(({ state }) => state === 'settled'),
   }
 }
@@ -93,12 +96,20 @@ const lastTerminal = query((db, { finding_id }: { finding_id: string }) =>
     .where('finding_id', '=', finding_id),
 )
 
-export const dueCollateral = query((db, { now }: { now: number }) =>
-  db
+/** Disputed collateral is left out: it may wait for long, and would take the place of what can be returned. */
+export const dueCollateral = query((db, { now }: { now: number }) => {
+  const live = (table: 'challenges' | 'liabilities') =>
+    db
+      .selectFrom(table)
+      .select('state')
+      .where('finding_id', '=', sql.ref<string>('allocations.finding_id'))
+      .where('state', 'not in', ENDED)
+  return db
     .selectFrom('allocations')
     .select('finding_id as id')
     .where('state', '=', 'consumed')
     .where('due_at', '<=', now)
+    .where(({ not, exists }) => not(exists(live('challenges')).or(exists(live('liabilities')))))
     .orderBy('due_at', 'desc')
-    .limit(MAX_CHORE_ROWS),
-)
+    .limit(MAX_CHORE_ROWS)
+})

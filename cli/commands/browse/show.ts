@@ -20,6 +20,7 @@ export const show: HandlerOf<typeof declared.show> = async (flags, context) => {
     claim: `${finding.descriptor.outcome_class}; guarantee ${finding.guarantee_class}; evidence ${finding.evidence_class}`,
     status: json.status,
     sale: json.sale,
+    ended: listing?.ended ?? undefined,
     expires: time(finding.expires_at),
     ...(listing && {
       seller: listing.seller,

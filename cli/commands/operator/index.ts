@@ -132,7 +132,7 @@ export const listPrincipals = command({
 
 export const revokePrincipal = command({
   path: 'finding operator principal revoke',
-  summary: "Refuse a principal's token from now on; its money and liabilities stay",
+  summary: "Refuse a principal's token and end its listings; its money and liabilities stay",
   example: `${PROFILE} --id reviewer`,
   flags: { profile, id: principal },
   load: async () => (await principals()).revoke,

@@ -9,6 +9,7 @@ import { CURRENCY } from '../../../spec/market.js'
 import { attempt, ensure, isRefused, must } from '../../../spec/result.js'
 import { Destination, line, PrincipalId } from '../../../spec/scalars.js'
 import { Window } from '../../../spec/settings.js'
+import type { Transaction } from '../../../store/engine/transaction.js'
 import { balanceOf } from '../../../store/venue/ledger.js'
 import { accounts, principals as table } from '../../../store/venue/tables/index.js'
 import { writeSecret } from '../../host/files.js'
@@ -38,11 +39,16 @@ const viewOf = (principal: principals.Principal) => ({
   escrowService: principal.escrow_service ?? undefined,
 })
 
-function shown(principal: principals.Principal, credential?: string): Output {
+async function shown(tx: Transaction, principal: principals.Principal, credential?: string): Promise<Output> {
+  const sharesRootWith = await principals.sharingRoot(tx, principal)
   const { principal_id, role, state, public_key, repository_root, provider_url } = principal
   const reach = { repository_root: repository_root ?? undefined, provider_url: provider_url ?? undefined }
   return {
-    json: { ...viewOf(principal), credential },
+    json: { ...viewOf(principal), credential, sharesRootWith },
+    notes:
+      sharesRootWith.length > 0
+        ? `Its root overlaps that of ${sharesRootWith.join(', ')}, so they can read each other's source. \`principal set --repository-root\` changes it.`
+        : undefined,
     text: labelled({ principal: principal_id, role, state, public_key, ...reach, credential }),
   }
 }
@@ -69,24 +75,26 @@ export const add: HandlerOf<typeof declared.addPrincipal> = (flags) =>
         const enrolled = await principals.addPrincipal(venue, scope, enrolment)
         writeSecret(output, canonical(credentialOf({ ...profile, market: marketOf(scope.keys) }, enrolled)))
         isWritten = true
-        return enrolled.principal
+        return shown(scope.tx, enrolled.principal, output)
       }),
     )
     if (isWritten && isRefused(added) && added.left.code !== 'outcome_unknown') rmSync(output)
-    return shown(must(added), output)
+    return must(added)
   })
 
 export const set: HandlerOf<typeof declared.setPrincipal> = (flags) =>
   withSite(flags.profile, async ({ venue }) => {
     const change = { ...reachOf(flags), assurance: flags.assurance }
-    return shown(await venue.write((scope) => principals.amendSeller(scope, flags.id, change)))
+    return venue.write(async (scope) =>
+      shown(scope.tx, await principals.amendSeller(scope, flags.id, change)),
+    )
   })
 
 export const revoke: HandlerOf<typeof declared.revokePrincipal> = ({ profile, id }) =>
   withSite(profile, ({ venue }) =>
     venue.write(async ({ tx }) => {
       await principals.revokePrincipal(tx, id)
-      return shown(await tx.get(table, { principal_id: id }))
+      return shown(tx, await tx.get(table, { principal_id: id }))
     }),
   )
 

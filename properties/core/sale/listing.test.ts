@@ -1,7 +1,7 @@
 // A listing over time: what admission takes and refuses, fees by epoch, its endings, refunds, search and policy.
 import { describe, expect, it } from 'vitest'
 import { readSettings } from '../../../cli/venue/settings.js'
-import { deposit, withdrawal } from '../../../core/operator/principals.js'
+import { deposit, revokePrincipal, withdrawal } from '../../../core/operator/principals.js'
 import { configure, revokeKey, rotateKey } from '../../../core/operator/setup.js'
 import { authorize } from '../../../core/sale/authorization.js'
 import { signerOf } from '../../../core/signing/ed25519.js'
@@ -9,7 +9,10 @@ import { sealFinding } from '../../../core/signing/envelope.js'
 import { reportsOf } from '../../../core/venue/policy.js'
 import { fixContext } from '../../../spec/ids.js'
 import { VENUE_ROLES } from '../../../spec/market.js'
+import { dueCollateral } from '../../../store/venue/collateral.js'
+import { endListing, raiseBlock } from '../../../store/venue/listings.js'
 import { codeOf, DIALECTS, OPENING, openMarket, refusalOf } from '../../support/market.js'
+import { needsLevel, repository } from '../../support/repository.js'
 import { AROUND, FEE, lane, LISTING_FEES, POOL, PRICE, STAKE, WINDOWS } from '../dispute/lane.js'
 import { claimOf, ISSUER } from './steps.js'
 
@@ -136,7 +139,7 @@ it('keeps old listings and old credentials working when every key is rotated, an
     expect((await buyer.buy({ findingId, maxPrice: PRICE })).result.verdict).toBe('allow')
   await at.venue.write((scope) => revokeKey(at.venue, scope, { role: 'delivery', epoch: 1 }))
   const late = await at.market.buyer('late')
-  expect(await codeOf(late.buy({ findingId: at.id, maxPrice: PRICE }))).toBe('key_revoked')
+  expect(await codeOf(late.buy({ findingId: at.id, maxPrice: PRICE }))).toBe('not_for_sale')
   expect((await late.buy({ findingId: newer, maxPrice: PRICE })).result.verdict).toBe('allow')
 })
 
@@ -203,4 +206,64 @@ it('an issuer that keeps its own key can retract, and no other key can', async (
   })
   expect((await seller.retractAs(ISSUER, findingId)).exact_replay).toBe(true)
   expect((await seller.status(findingId)).status).toBe('retracted')
+})
+
+const revoking = (role) => (at, scope) => revokeKey(at.venue, scope, { role })
+
+it.for([
+  ...['purchase', 'delivery', 'checkpoint', 'replay'].map((role) => [
+    `its ${role} key`,
+    'key_revoked',
+    revoking(role),
+  ]),
+  ['its seller', 'seller_revoked', (_, { tx }) => revokePrincipal(tx, 'seller')],
+])(
+  'revoking %s ends a listing, which frees its collateral and keeps what was bought',
+  async ([, ended, revoke], test) => {
+    const at = await lane(test)
+    await at.venue.write((scope) => revoke(at, scope))
+    expect(await at.buyer.describe(at.id)).toMatchObject({ sale: 'not_for_sale', listing: { ended } })
+    expect((await at.buyer.recover(at.id)).remaining).toBe(2)
+    await at.pass(WINDOWS.challengeWindow)
+    expect(await at.changes()).toEqual({})
+    await at.pass(WINDOWS.epoch)
+    expect(await at.changes()).toEqual({ collateral: -COLLATERAL, seller: COLLATERAL })
+    await at.expectLawful()
+  },
+)
+
+it.for(DIALECTS)(
+  'leaves disputed collateral out of the chores until its dispute ends, on %s',
+  async (dialect, test) => {
+    const at = await lane(test, { dialect })
+    const due = () => at.venue.read(({ tx }) => dueCollateral(tx, tx))
+    await at.seller.retract(at.id)
+    expect(await due()).toEqual([{ id: at.id }])
+    await at.file()
+    expect(await due()).toEqual([])
+    await at.pass()
+    expect(await due()).toEqual([])
+    await at.runOut()
+    expect(await at.changes()).toMatchObject({ collateral: -COLLATERAL })
+  },
+)
+
+it('lists a fix once for each `sell`, however soon it ends, and afresh after any ending', async (test) => {
+  await needsLevel(test, 'strict')
+  const market = await openMarket(test, { sandbox: true })
+  const seller = await market.seller('seller')
+  const { path } = repository(undefined, undefined, { root: market.repositories })
+  const fix = { repository: path, base: 'main~1', candidate: 'main', tests: ['sh check.sh'], topic: 't' }
+  const call = seller.connection.call.bind(seller.connection)
+  seller.connection.call = async (name, ...rest) => {
+    const answer = await call(name, ...rest)
+    if (name === 'submitFix')
+      await market.venue.write(async ({ tx }) => {
+        await raiseBlock(tx, answer.findingId, answer.findingId)
+        await endListing(tx, answer.findingId, 'unreproducible')
+      })
+    return answer
+  }
+  const sold = [(await seller.sell(fix)).findingId, (await seller.sell(fix)).findingId]
+  expect((await seller.account()).listings.map(({ findingId }) => findingId).sort()).toEqual(sold.sort())
 })
