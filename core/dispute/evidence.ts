@@ -50,7 +50,7 @@ export async function requestReplay(
 
   await standingFor(scope, buyer, finding_id, request.evidenceClass)
   // A replay that the venue could not run is not the buyer's to lose.
-  const spent = (await tx.all(jobs, { finding_id, owner })).filter(({ state }) => state !== 'failed')
+  const spent = (await tx.all(jobs, { finding_id, owner })).filter((job) => !isAbandoned(job))
   ensure(spent.length < MAX_REPLAYS, 'quota_spent', `this purchase has had its ${MAX_REPLAYS} replays`)
   await requireQueueRoom(scope)
   const { job_id } = await enqueue(tx, { owner, request_id, finding_id })

@@ -6,6 +6,7 @@ import {
   evidenceKindOf,
 } from '../../spec/artifacts/challenge.js'
 import { digestOf, firstDifference } from '../../spec/canonical.js'
+import { MAX_REQUEST_SECS } from '../../spec/limits/venue.js'
 import { RULES } from '../../spec/market.js'
 import type { Filed } from '../../spec/messages/dispute.js'
 import type { Bundle } from '../../spec/proof.js'
@@ -128,7 +129,8 @@ async function reserveCharges(
     units: lock.amount.units,
     fee_units: fee.amount.units,
     forfeits: Number(!decision_rule_refs.includes(RULES.returnBond)),
-    fund_by: Math.min(locked.expiry, now + filing_window_secs),
+    // However short the window, a filing that was in time has long enough to be funded.
+    fund_by: Math.min(locked.expiry, now + Math.max(filing_window_secs, MAX_REQUEST_SECS)),
     expires: locked.expiry,
   })
   await fenceCharge(tx, challenge_id, 'fee')

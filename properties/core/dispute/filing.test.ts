@@ -1,18 +1,21 @@
 // Filing and funding a challenge: what is refused, each deadline from both sides, and both recovery edges.
 import { describe, expect, it } from 'vitest'
 import { challengeDraft } from '../../../core/dispute/draft.js'
+import { recordFiling } from '../../../core/dispute/filing.js'
 import { repairFilings } from '../../../core/dispute/repair.js'
 import { withdrawal } from '../../../core/operator/principals.js'
 import { signerOf } from '../../../core/signing/ed25519.js'
 import { seal } from '../../../core/signing/envelope.js'
 import { Challenge } from '../../../spec/artifacts/challenge.js'
 import { canonical } from '../../../spec/canonical.js'
+import { JOB_LEASE_SECS, MAX_JOB_ATTEMPTS, MAX_REPLAYS } from '../../../spec/limits/venue.js'
 import { must, refuse } from '../../../spec/result.js'
 import { triggerSource } from '../../../store/engine/triggers.js'
 import { formatTriggers } from '../../../store/engine/format.js'
 import { disposeOfBond, reserveBond } from '../../../store/venue/bonds.js'
 import { beginEvaluation } from '../../../store/venue/challenges.js'
 import { venueFormat } from '../../../store/venue/format.js'
+import { enqueue, lapse, lease } from '../../../store/venue/jobs.js'
 import { bond_reservations, effects } from '../../../store/venue/tables/index.js'
 import { codeOf, OPENING, refusalOf } from '../../support/market.js'
 import { AROUND, BOND, FEE, lane, POOL, WINDOWS } from './lane.js'
@@ -273,4 +276,24 @@ it('restores lost filings by digest, all or nothing', async (test) => {
   expect(await repair(one)).toEqual({ inserted: 0, existingSame: 1 })
   await at.pass(WINDOWS.challengeWindow / 2)
   expect((await at.dispute()).challenges).toMatchObject([{ state: 'upheld' }, { state: 'upheld' }])
+})
+
+it('funds a filing that was in time, though its one-second window has closed since', async (test) => {
+  const at = await prepared(test, { settings: { challengeWindow: 1 } })
+  await at.venue.write((scope) => recordFiling(scope, at.sign(), at.buyer.principal))
+  await at.pass(2)
+  expect(await at.dispute()).toMatchObject({ challenges: [{ state: 'upheld', bond: 'returned' }] })
+})
+
+it('does not count a replay whose workers were all lost', async (test) => {
+  const at = await lane(test)
+  for (let count = 0; count < MAX_REPLAYS; count++) {
+    const request = { owner: 'buyer1', request_id: OTHER, finding_id: at.id }
+    let job = await at.venue.write(({ tx }) => enqueue(tx, request).then(() => lease(tx)))
+    for (let attempts = 0; attempts < MAX_JOB_ATTEMPTS; attempts++) {
+      at.jump(JOB_LEASE_SECS)
+      job = await at.venue.write(({ tx }) => lapse(tx, job).then(() => lease(tx)))
+    }
+  }
+  expect((await at.buyer.evidence(at.id, 'replay_contradiction')).expectedVerdict).toBe('upheld')
 })
