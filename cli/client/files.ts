@@ -1,6 +1,6 @@
 // What a client keeps on disk: its credential and key, its rollback floor, and the lineage of what it bought.
 import { existsSync, mkdirSync, statSync } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { join } from 'node:path'
 import { lock } from 'proper-lockfile'
 import { Floor } from '../../core/status/floor.js'
 import type { Provenance } from '../../core/verify/guard.js'
@@ -12,7 +12,7 @@ import { MAX_PROFILE_BYTES, MAX_PROOF_BYTES } from '../../spec/limits/venue.js'
 import { BuyerCredential, SellerCredential } from '../../spec/profiles.js'
 import { abort, attempt, ensure, isRefused, type Result } from '../../spec/result.js'
 import { Hash } from '../../spec/scalars.js'
-import { onFile, readBytes, writeWhole } from '../host/files.js'
+import { onFile, readBytes, requireWritable, writeWhole } from '../host/files.js'
 import { readEdited } from '../host/json.js'
 
 export const readBuyerCredential = (path: string): Promise<BuyerCredential> =>
@@ -29,7 +29,8 @@ export async function readSeed(path: string): Promise<string> {
 /** The file is made on first use. A damaged one refuses, and is never taken for an empty one. */
 export const floorFile = (path: string): FloorStore => ({
   async update(change) {
-    onFile(path, () => statSync(dirname(path)))
+    // The lock would retry a read-only directory as if it were held.
+    requireWritable(path)
     const retries = { retries: 200, minTimeout: 5, maxTimeout: 100 }
     const release = await lock(path, { realpath: false, retries }).catch((error: unknown) =>
       abort('file_unusable', `${path}: ${String(error)}`),

@@ -22,6 +22,20 @@ export const string = (placeholder: string, help: string): Flag<string> => ({
   placeholder,
   help,
   required: true,
+  // An unset shell variable would otherwise stand for the current directory.
+  ...(['FILE', 'DIR'].includes(placeholder) && { expects: 'a path', parse: (text) => text || undefined }),
+})
+
+/** An id, digest or key, which may be pasted in capitals. */
+export const hex = (placeholder: string, help: string): Flag<string> => ({
+  ...string(placeholder, help),
+  parse: (text) => text.trim().toLowerCase(),
+})
+
+export const oneLine = (placeholder: string, help: string): Flag<string> => ({
+  ...string(placeholder, help),
+  expects: 'one line of text, with no tab or control character',
+  parse: (text) => (/^\P{Cc}+$/u.test(text.trim()) ? text.trim() : undefined),
 })
 
 export const toggle = (help: string): Flag<boolean> => ({ help, fallback: false })

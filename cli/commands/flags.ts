@@ -1,10 +1,10 @@
 // Flags that several commands share.
-import { choice, fallback, optional, repeated, string, toggle, whole } from './declare.js'
+import { choice, fallback, hex, oneLine, optional, repeated, string, toggle, whole } from './declare.js'
 
 export const profile = string('FILE', "the venue's operator-profile.json")
 export const credential = string('FILE', 'a client file, which supplies the address, token and pins')
 export const anyCredential = optional(credential)
-export const findingId = string('ID', "the finding's id, or a unique start of it")
+export const findingId = hex('ID', "the finding's id, or a unique start of it")
 export const signingKey = optional(string('FILE', "the buyer's own key, if the credential holds none"))
 
 export const logLevel = fallback(
@@ -27,8 +27,8 @@ export const fix = {
   repository: string('DIR', 'a git work tree'),
   base: string('REV', 'the revision on which a test fails'),
   candidate: string('REV', 'the revision with the fix'),
-  test: repeated(string('COMMAND', 'an offline test command'), { atLeastOnce: true }),
-  topic: string('TOPIC', 'what buyers search for, such as coding/verified-fix'),
+  test: repeated(oneLine('COMMAND', 'an offline test command'), { atLeastOnce: true }),
+  topic: oneLine('TOPIC', 'what buyers search for, such as coding/verified-fix'),
   testPath: repeated(string('PATH', 'a further file or directory that is part of the tests')),
   fixPath: repeated(string('PATH', 'a file that looks like a test, and is part of the fix')),
   include: repeated(string('DIR', 'an ignored directory that the tests need, such as node_modules')),

@@ -59,7 +59,7 @@ export function writeWhole(path: string, content: string | Uint8Array, mode = 0o
 /** Refuses early a path that `writeWhole` would refuse. */
 export function requireWritable(path: string): void {
   const stats = onFile(path, () => statSync(path, { throwIfNoEntry: false }))
-  ensure(!stats?.isDirectory(), 'file_unusable', `${path} is a directory`)
+  ensure(!stats?.isDirectory() && !path.endsWith('/'), 'file_unusable', `${path} is a directory`)
   onFile(path, () => accessSync(stats?.isFile() === false ? path : dirname(path), constants.W_OK))
 }
 

@@ -3,12 +3,11 @@ import { mkdirSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
 import { type Ports, Venue, type VenueOptions } from '../../core/venue/venue.js'
 import { canonical } from '../../spec/canonical.js'
-import { readLoose } from '../../spec/ingress.js'
 import { MAX_PROFILE_BYTES } from '../../spec/limits/venue.js'
 import { OperatorProfile } from '../../spec/profiles.js'
-import { must } from '../../spec/result.js'
 import { isPostgresUrl } from '../../store/engine/backend.js'
 import { onFile, readSecret, writeWhole } from '../host/files.js'
+import { edited } from '../host/json.js'
 import { hostPorts } from './ports.js'
 
 export const FILES = {
@@ -32,7 +31,7 @@ export type SiteOptions = Omit<VenueOptions, 'location' | 'secrets' | 'ports'> &
 }
 
 export const readProfile = async (path: string): Promise<OperatorProfile> =>
-  must(readLoose(OperatorProfile, await readSecret(path, MAX_PROFILE_BYTES), MAX_PROFILE_BYTES, path))
+  edited(OperatorProfile, await readSecret(path, MAX_PROFILE_BYTES), MAX_PROFILE_BYTES, path)
 
 export function openVenue(
   directory: string,

@@ -176,6 +176,10 @@ it.concurrent('packages and admits with no server, and follows a branch that has
   const first = await sell()
   expect(await sell()).toBe(first)
   await json(['finding', 'buy', '--credential', venue.buyer, '--id', first, '--max-price', '300'])
+  const { purchases } = await json(['finding', 'account', '--credential', venue.buyer])
+  const inCapitals = purchases[0].requestId.slice(0, 16).toUpperCase()
+  const found = await json(['finding', 'purchase', '--credential', venue.buyer, '--request', inCapitals])
+  expect(found.findingId).toBe(first)
   const afterSellingOut = await sell()
   commit(path, { 'notes.txt': 'more' })
   expect(new Set([first, afterSellingOut, await sell()]).size).toBe(3)
@@ -229,4 +233,33 @@ it.concurrent('profiles and credentials read the same as editors save them', asy
   expect((await chio(['finding', 'account', '--credential', wide])).stderr).toMatch(
     /wide.json is not UTF-8.*Save the file as UTF-8/s,
   )
+})
+
+it.concurrent(
+  "names a slip on the command line before anything is sent, and another role's file",
+  async () => {
+    const { root, profile, buyer, seller } = await initialized()
+    const fix = ['--repository', root, '--base', 'a', '--candidate', 'b', '--topic', 't', '--test']
+    const buy = ['buy', '--id', 'a'.repeat(64), '--max-price', '300', '--credential']
+    const slips = [
+      [['sell', '--credential', buyer, ...fix, 'true'], 1, /wrong_file.*is a buyer's credential/],
+      [['account', '--credential', profile], 1, /wrong_file.*is the operator's profile/],
+      [['operator', 'ledger', '--profile', seller], 1, /wrong_file.*is a seller's credential/],
+      [['sell', '--credential', seller, ...fix, 'true\nfalse'], 2, /--test.*one line/s],
+      [[...buy, buyer, '--patch', ''], 2, /--patch.*a path/],
+      [[...buy, buyer, '--patch', join(root, 'new/')], 1, /file_unusable.*is a directory/],
+    ]
+    for (const [args, code, cause] of slips)
+      expect(await chio(['finding', ...args])).toMatchObject({ code, stderr: expect.stringMatching(cause) })
+  },
+)
+
+it.concurrent("names the sellers that can read an added seller's repositories", async () => {
+  const venue = await initialized()
+  const add = async (id, ...more) => {
+    const flags = ['--id', id, '--role', 'seller', '--output', join(venue.root, id), ...more]
+    return (await venue.operator('principal', 'add', ...flags)).sharesRootWith
+  }
+  expect(await add('apart', '--repository-root', scratch())).toEqual([])
+  expect(await add('beside')).toEqual(['coding-agent-seller'])
 })

@@ -4,6 +4,11 @@ export const inputRefusals = stage('input', {
   usage: [400, 'The command line is well formed.', 'Run the command with --help.'],
   file_unusable: [400, 'A named file can be read or written.', 'Check the path and its permissions.'],
   file_exposed: [400, "A file of secrets is its owner's alone.", 'Run `chmod 600` on the file.'],
+  wrong_file: [
+    400,
+    'A command is given the file of the role that it acts in.',
+    "Give a seller's or a buyer's file as --credential, as the command needs, and the operator's as --profile.",
+  ],
   too_large: [413, 'Input is within its stated limit.', 'Send less; the manual lists every limit.'],
   not_utf8: [400, 'Text is UTF-8.', 'Save the file as UTF-8.'],
   not_json: [400, 'The input is I-JSON.', 'Correct the JSON.'],

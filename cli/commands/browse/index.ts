@@ -1,4 +1,4 @@
-import { type Command, command, optional, string, toggle, whole } from '../declare.js'
+import { type Command, command, hex, optional, string, toggle, whole } from '../declare.js'
 import { anyCredential, credential, findingId } from '../flags.js'
 
 const CLIENT = '--credential market/buyer-client.json'
@@ -11,10 +11,10 @@ export const search = command({
   flags: {
     credential: anyCredential,
     topicPrefix: optional(string('TEXT', 'the start of a topic')),
-    contextSha256: optional(string('DIGEST', 'an exact context')),
+    contextSha256: optional(hex('DIGEST', 'an exact context')),
     repository: optional(string('DIR', 'find fixes for this checkout and its ancestors, nearest first')),
     base: optional(string('REV', 'the revision of --repository; HEAD if not given')),
-    after: optional(string('CURSOR', "the last page's next_cursor")),
+    after: optional(hex('CURSOR', "the last page's next_cursor")),
     limit: optional(whole('N', 'results on a page; 50 if not given', 0)),
   },
   load: async () => (await import('./search.js')).search,

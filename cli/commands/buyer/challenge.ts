@@ -39,8 +39,13 @@ export const evidence: HandlerOf<typeof declared.evidence> = async (flags, conte
   const { document, ...expected } = await buyer.evidence(findingId, kindOf(flags.class))
   writeWhole(output, canonical(document))
   const { expectedVerdict, reason, fee, bond, filingDeadline } = expected
+  const head = (await buyer.account()).disputes.find((each) => each.findingId === findingId)?.liability
+  const alreadyUpheld = !!head && head.state !== 'reversed_before_impairment'
   return {
-    json: { findingId, evidenceClass: flags.class, output, ...expected },
+    json: { findingId, evidenceClass: flags.class, output, ...expected, alreadyUpheld },
+    notes: alreadyUpheld
+      ? 'A challenge of this finding is upheld already. Every paid buyer shares in its payout without filing.'
+      : undefined,
     text: labelled({
       finding_id: findingId,
       evidence: output,

@@ -1,4 +1,4 @@
-import { type Command, command, fallback, optional, string, toggle, whole } from '../declare.js'
+import { type Command, command, fallback, hex, optional, string, toggle, whole } from '../declare.js'
 import { anyCredential, credential, evidenceClass, findingId, signingKey } from '../flags.js'
 
 const BUYER = '--credential market/buyer-client.json'
@@ -22,7 +22,7 @@ export const buy = command({
     pool: optional(string('ID', 'a budget pool to pay from')),
     deadlineSecs: optional(whole('SECS', 'how long the purchase may take')),
     key: signingKey,
-    payer: optional(string('KEY', "without a credential: the buyer's key, with which the venue signs")),
+    payer: optional(hex('KEY', "without a credential: the buyer's key, with which the venue signs")),
   },
   load: async () => (await import('./buy.js')).buy,
 })
@@ -31,7 +31,7 @@ export const purchase = command({
   path: 'finding purchase',
   summary: 'Look up one of your purchases by its request id',
   example: `${BUYER} --request 26e31d368945`,
-  flags: { credential, request: string('ID', 'the request id, or a unique start of it') },
+  flags: { credential, request: hex('ID', 'the request id, or a unique start of it') },
   load: async () => (await import('./buy.js')).lookUp,
 })
 

@@ -1,4 +1,14 @@
-import { choice, type Command, command, fallback, optional, repeated, string, toggle } from '../declare.js'
+import {
+  choice,
+  type Command,
+  command,
+  fallback,
+  hex,
+  optional,
+  repeated,
+  string,
+  toggle,
+} from '../declare.js'
 import { anyCredential, credential, findingId, fix, listingTerms, profile } from '../flags.js'
 
 const SELLER = '--credential market/seller-client.json'
@@ -35,7 +45,7 @@ export const packageFix = command({
 
 const question = {
   topic: fix.topic,
-  contextSha256: optional(string('DIGEST', 'the context that buyers will search for')),
+  contextSha256: optional(hex('DIGEST', 'the context that buyers will search for')),
   context: optional(string('FILE', 'a file whose digest is that context')),
 }
 
@@ -65,7 +75,7 @@ export const author = command({
     evidenceClass: optional(
       choice(['asserted', 'observed', 'verified'], 'observed if there are observations, else asserted'),
     ),
-    intent: optional(string('ID', 'the receipt that `intend` gave')),
+    intent: optional(hex('ID', 'the receipt that `intend` gave')),
     tier: optional(
       choice(['basic', 'attested', 'verified'], 'a runtime assurance tier that the operator has granted'),
     ),
