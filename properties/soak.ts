@@ -8,7 +8,7 @@ import pg from 'pg'
 import { randomSchedule } from './simulator/schedules.js'
 import { DIALECTS, formats, locations } from './store/formats.js'
 import { checkLifecycle } from './store/lifecycle.js'
-import { checkVenueModel } from './store/venue/index.js'
+import { checkStories, showingStories } from './store/venue/index.js'
 import { setup } from './support/postgres.js'
 
 const stored = formats.flatMap((format) =>
@@ -18,7 +18,7 @@ const stored = formats.flatMap((format) =>
 const SUITES = {
   simulator: async ({ seed, dialect, directory, location }) =>
     randomSchedule(seed, { directory, database: dialect === 'postgres' ? await location() : undefined }),
-  venue: ({ seed, location }) => checkVenueModel({ location, seed, runs: 3, steps: 500 }),
+  venue: ({ seed, location }) => checkStories(showingStories(seed, 400), location),
   lifecycle: ({ seed, location }) =>
     checkLifecycle(...stored[seed % stored.length], { location, seed, runs: 3, steps: 500 }),
 }

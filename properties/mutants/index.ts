@@ -3,7 +3,6 @@
 import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import fc from 'fast-check'
 import { lifecycles } from '../../machines/index.js'
 import { checkModel } from '../../machines/model/check.js'
 import { guardedTables } from '../../store/engine/format.js'
@@ -11,7 +10,7 @@ import { triggersOf } from '../../store/engine/triggers.js'
 import { bare, DIALECTS, formats, locations, openStore } from '../store/formats.js'
 import { probeTable } from '../store/raw-sql.js'
 import { checkLabel } from '../store/stories.js'
-import { storiesOf, tell, Unlawful } from '../store/venue/index.js'
+import { showingStories, tell, Unlawful } from '../store/venue/index.js'
 import { setup } from '../support/postgres.js'
 import { seed } from '../support/seed.js'
 import { EQUIVALENT } from './equivalent.js'
@@ -32,10 +31,8 @@ const newFile = locations('sqlite', directory, required)
 
 /** Stories that between them make every reachable check fail, each with what it shows while no guard is weakened. */
 const stories = []
-for (const written = storiesOf(300); !written.isDone();) {
-  const [story] = fc.sample(written.stories, { seed: seed + stories.length, numRuns: 1 })
+for (const story of showingStories(seed, 300))
   stories.push({ story, shown: await tell(story, await newFile()) })
-}
 
 /** The law that a real venue breaks, in a story where the check refused. A disagreement with the model does not count. */
 async function lawOfStore(check: string): Promise<string | undefined> {

@@ -4,14 +4,12 @@ import { expect, test } from 'vitest'
 import { scratch } from '../support/index.js'
 import { seed } from '../support/seed.js'
 import { DIALECTS, locations } from './formats.js'
-import { checkVenueModel } from './venue/index.js'
+import { abridged, checkStories, showingStories } from './venue/index.js'
 import { UNREACHABLE } from './venue/unreachable.js'
 
+const stories = abridged(showingStories(seed, 300))
+
 test.for(DIALECTS)('a whole venue agrees with its model, on %s', async (dialect, t) => {
-  const { unreached } = await checkVenueModel({
-    location: locations(dialect, scratch(), t),
-    seed,
-    steps: 300,
-  })
+  const unreached = await checkStories(stories, locations(dialect, scratch(), t))
   expect(unreached.sort()).toEqual(Object.keys(UNREACHABLE).sort())
 })

@@ -81,10 +81,15 @@ function newModel(): Model {
   return model
 }
 
-/** Tries many commands on the model for each one that it keeps, and prefers one that shows something new. */
-function writeStory(dice: Dice, steps: number, seen: Set<string>): Command[] {
+function openedModel(): Model {
   const model = newModel()
   for (const command of OPENING) play(model, command)
+  return model
+}
+
+/** Tries many commands on the model for each one that it keeps, and prefers one that shows something new. */
+function writeStory(dice: Dice, steps: number, seen: Set<string>): Command[] {
+  const model = openedModel()
   // Each story has its own temper, so that some rush through a dispute and others linger in a sale.
   const urn = Object.entries(actions).flatMap(([name, { weight = 4 }]) =>
     Array(Math.ceil(weight * dice.pick([4, 20, 20, 60]))).fill(name),
@@ -163,25 +168,39 @@ export async function tell(story: Command[], location: string): Promise<string[]
   }
 }
 
-/** Until everything has been shown, a draft that shows nothing new is thrown away. That is all done on the model. */
-export function storiesOf(steps: number, seen = new Set<string>()) {
+/** Drafts stories on the model until they show all that can be shown, and keeps those that add to it. */
+export function showingStories(seed: number, steps: number): Command[][] {
+  const [seen, kept] = [new Set<string>(), []]
   let drafts = 0
   const isDone = () => drafts >= MAX_DRAFTS || WANTED.every((label) => seen.has(label))
-  const stories = new Stories<Command>((dice) => {
+  const adding = new Stories<Command>((dice) => {
     for (const { size } = seen; ; drafts++) {
       const story = writeStory(dice, steps, seen)
       if (seen.size > size || isDone()) return story
     }
   })
-  return { stories, isDone }
+  while (!isDone()) kept.push(...fc.sample(adding, { seed: seed + kept.length, numRuns: 1 }))
+  return kept
 }
 
-/** Tells `runs` stories, or else as many as it takes to show everything, and shrinks one that fails. */
-export async function checkVenueModel({ location, seed, steps, runs = 0 }) {
-  const [shown, { stories, isDone }] = [new Set<string>(), storiesOf(steps)]
+/** Tells stories, and shrinks one that fails. Gives what none of them showed. */
+export async function checkStories(stories: Command[][], location: () => Promise<string>) {
+  const shown = new Set<string>()
   const agrees = async (story) => (await tell(story, await location())).forEach((label) => shown.add(label))
-  let told = 0
-  for (; runs ? told < runs : !isDone(); told++)
-    await fc.assert(fc.asyncProperty(stories, agrees), { seed: seed + told, numRuns: 1 })
-  return { told, unreached: LABELS.filter((label) => !shown.has(label)) }
+  for (const story of stories)
+    await fc.assert(fc.asyncProperty(new Stories(() => story), agrees), { numRuns: 1 })
+  return LABELS.filter((label) => !shown.has(label))
+}
+
+/** Cuts each story off after the last thing that it is the first to show. */
+export function abridged(stories: Command[][]): Command[][] {
+  const seen = new Set<string>()
+  return stories.map((story) => {
+    const model = openedModel()
+    const sizes = story.map((command) => {
+      for (const label of play(model, command).labels) seen.add(label)
+      return seen.size
+    })
+    return story.slice(0, sizes.indexOf(seen.size) + 1)
+  })
 }
