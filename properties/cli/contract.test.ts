@@ -319,9 +319,12 @@ it.concurrent.for(DIALECTS)(
       ...filed,
       write: 'existing_same',
     })
-    await eventually(
-      async () => (await http(buyer, `/${id}/challenges/${filed.challengeId}`)).body,
-    ).toMatchObject({ state: 'rejected', outcome: { body: { reason: 'challenged_evidence_valid' } } })
+    await eventually(async () =>
+      expect((await http(buyer, `/${id}/challenges/${filed.challengeId}`)).body).toMatchObject({
+        state: 'rejected',
+        outcome: { body: { reason: 'challenged_evidence_valid' } },
+      }),
+    )
 
     // Retraction.
     const retraction = {

@@ -64,7 +64,9 @@ async function authored(...flags: string[]) {
         reason,
       })
       await json(buyer('challenge', ...contest(kind), '--evidence', at('evidence')))
-      await eventually(venue.balances).not.toHaveProperty(`collateral:${findingId}`)
+      await eventually(async () =>
+        expect(await venue.balances()).not.toHaveProperty(`collateral:${findingId}`),
+      )
       expect((await venue.operator('disputes')).disputes).toMatchObject([
         { challenges: [{ state: 'upheld', bond: 'returned' }], liability: { state: 'settled' } },
       ])

@@ -97,7 +97,7 @@ test('with a full disk it refuses to sell, still answers, and goes on once there
   await venue.expectKept()
 
   limit('unlimited')
-  await eventually(() => venue.shop()).toEqual([])
+  await eventually(async () => expect(await venue.shop()).toEqual([]))
   await server.stop('SIGKILL')
   await venue.serve()
   await venue.expectKept()

@@ -3,7 +3,7 @@ import { type ChildProcess, spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { afterAll, expect } from 'vitest'
+import { afterAll, expect, vi } from 'vitest'
 import { bin, chio, scratch } from './index.js'
 import { freePort } from './postgres.js'
 
@@ -94,5 +94,6 @@ export async function served(flags: string[] = []) {
   return { ...venue, server: await venue.serve() }
 }
 
-/** Polls for something that a running venue does by itself. The timeout only stops a hang. */
-export const eventually = <A>(read: () => Promise<A>) => expect.poll(read, { interval: 300, timeout: 90_000 })
+/** Waits for what a running venue does by itself. Unlike `expect.poll`, it works in concurrent tests. */
+export const eventually = (check: () => Promise<unknown>) =>
+  vi.waitFor(check, { interval: 300, timeout: 90_000 })
