@@ -7,7 +7,8 @@ import { escaped } from './output.js'
 
 const USAGE_EXIT = 2
 
-export function programOf(commands: readonly Command[]): Commander {
+/** Defining every command would be most of start-up, so only those that `typed` can run or list are. */
+export function programOf(commands: readonly Command[], typed: readonly string[]): Commander {
   const program = new Commander('chio')
     .description(manifest.description)
     .version(manifest.version)
@@ -16,7 +17,13 @@ export function programOf(commands: readonly Command[]): Commander {
     .showHelpAfterError('Add --help to see what it takes.')
     .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : USAGE_EXIT))
   for (const [name, flag] of Object.entries<Flag>(globalFlags)) program.addOption(optionOf(name, flag))
-  for (const command of commands) define(nodeAt(program, command.path.split(' ')), command)
+  const chosen = commands.find(({ path }) => path.split(' ').every((word, index) => word === typed[index]))
+  for (const command of commands.filter(({ path }) => path.startsWith(chosen?.path ?? ''))) {
+    const words = command.path.split(' ')
+    const unnamed = words.slice(0, -1).findIndex((group) => !typed.includes(group))
+    if (unnamed < 0) define(nodeAt(program, words), command)
+    else nodeAt(program, words.slice(0, unnamed + 1))
+  }
   return program
 }
 

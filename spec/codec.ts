@@ -30,22 +30,26 @@ export function decode<A>(codec: Reader<A>, value: unknown, what?: string): Resu
   return refuse('malformed', [what, path.join('.'), problem].filter(Boolean).join(': '))
 }
 
+/** An error's path is built on the way out, so that a sound value pays for none. */
+const HERE: t.Context = []
+
+const under = (path: t.Context, errors: t.Errors): t.Errors =>
+  errors.map((error) => ({ ...error, context: [...path, ...error.context] }))
+
+const fault = (value: unknown, message?: string): t.Errors => [{ value, context: HERE, message }]
+
 /** Codecs check and never convert, so a value that has no errors is its own decoding. */
-function checked<A>(
-  name: string,
-  jsonSchema: JsonSchema,
-  errorsOf: (value: unknown, context: t.Context) => t.Errors,
-): Codec<A> {
+function checked<A>(name: string, jsonSchema: JsonSchema, errorsOf: (value: unknown) => t.Errors): Codec<A> {
   const validate: t.Validate<unknown, A> = (value, context) => {
-    const errors = errorsOf(value, context)
-    return errors.length > 0 ? t.failures(errors) : t.success(value as A)
+    const errors = errorsOf(value)
+    return errors.length > 0 ? t.failures(under(context, errors)) : t.success(value as A)
   }
-  const is = (value: unknown): value is A => errorsOf(value, []).length === 0
+  const is = (value: unknown): value is A => errorsOf(value).length === 0
   return Object.assign(new t.Type<A>(name, is, validate, t.identity), { jsonSchema })
 }
 
-function errorsIn(codec: Shape, value: unknown, context: t.Context): t.Errors {
-  const result = codec.validate(value, context)
+function errorsIn(codec: Shape, value: unknown): t.Errors {
+  const result = codec.validate(value, HERE)
   return E.isLeft(result) ? result.left : []
 }
 
@@ -56,7 +60,7 @@ export const scalar = <A>(
   name: string,
   jsonSchema: JsonSchema,
   is: (value: unknown) => value is A,
-): Codec<A> => checked(name, jsonSchema, (value, context) => (is(value) ? [] : [{ value, context }]))
+): Codec<A> => checked(name, jsonSchema, (value) => (is(value) ? [] : fault(value)))
 
 export const pattern = (name: string, form: RegExp): Codec<string> =>
   scalar(
@@ -93,24 +97,17 @@ export function closed<Required extends Members, Optional extends Members = Reco
     required: Object.keys(required),
     additionalProperties: false,
   }
-  return checked('an object', jsonSchema, (value, context) => {
-    if (!isObject(value)) return [{ value, context }]
+  return checked('an object', jsonSchema, (value) => {
+    if (!isObject(value)) return fault(value)
     for (const [name, member] of members) {
       if (value[name] === undefined && !(name in required)) continue
-      const inner = t.appendContext(context, name, member)
-      if (value[name] === undefined) return [{ value, context: inner, message: 'missing member' }]
-      const errors = errorsIn(member, value[name], inner)
-      if (errors.length > 0) return errors
+      const errors =
+        value[name] === undefined ? fault(value, 'missing member') : errorsIn(member, value[name])
+      if (errors.length > 0) return under([{ key: name, type: member }], errors)
     }
     const unknown = Object.keys(value).find((name) => !members.has(name))
     if (unknown === undefined) return []
-    return [
-      {
-        value,
-        context: t.appendContext(context, unknown.slice(0, 80), t.unknown),
-        message: 'unknown member',
-      },
-    ]
+    return under([{ key: unknown.slice(0, 80), type: t.unknown }], fault(value, 'unknown member'))
   })
 }
 
@@ -118,12 +115,11 @@ export function list<A>(item: Codec<A>, minItems = 0, maxItems = Infinity): Code
   const bounded = Number.isFinite(maxItems)
   const name = `a list of ${minItems} ${bounded ? `to ${maxItems}` : 'or more'} items`
   const jsonSchema = { type: 'array', items: item.jsonSchema, minItems, ...(bounded && { maxItems }) }
-  return checked(name, jsonSchema, (value, context) => {
-    if (!Array.isArray(value) || value.length < minItems || value.length > maxItems)
-      return [{ value, context }]
+  return checked(name, jsonSchema, (value) => {
+    if (!Array.isArray(value) || value.length < minItems || value.length > maxItems) return fault(value)
     for (const [index, element] of value.entries()) {
-      const errors = errorsIn(item, element, t.appendContext(context, String(index), item))
-      if (errors.length > 0) return errors
+      const errors = errorsIn(item, element)
+      if (errors.length > 0) return under([{ key: String(index), type: item }], errors)
     }
     return []
   })
@@ -133,8 +129,8 @@ export const oneOf = <Branches extends Shape[]>(...branches: Branches): Codec<Ty
   checked(
     [...new Set(branches.map(({ name }) => name))].join(' or '),
     { anyOf: branches.map(({ jsonSchema }) => jsonSchema) },
-    (value, context) => {
-      const errors = branches.map((branch) => errorsIn(branch, value, context))
+    (value) => {
+      const errors = branches.map((branch) => errorsIn(branch, value))
       return errors.some(({ length }) => length === 0) ? [] : errors.flat()
     },
   )
@@ -143,11 +139,11 @@ export const nullable = <A>(codec: Codec<A>): Codec<A | null> => oneOf(codec, li
 
 /** Adds rules that relate members, each under the words that a breach is reported in. */
 export const where = <A>(codec: Codec<A>, rules: Readonly<Record<string, (value: A) => boolean>>): Codec<A> =>
-  checked(codec.name, codec.jsonSchema, (value, context) => {
-    const decoded = codec.validate(value, context)
+  checked(codec.name, codec.jsonSchema, (value) => {
+    const decoded = codec.validate(value, HERE)
     if (E.isLeft(decoded)) return decoded.left
     const broken = Object.entries(rules).find(([, holds]) => !holds(decoded.right))
-    return broken ? [{ value, context, message: `expected ${broken[0]}` }] : []
+    return broken ? fault(value, `expected ${broken[0]}`) : []
   })
 
 export const allDistinct = (values: readonly unknown[]): boolean => new Set(values).size === values.length

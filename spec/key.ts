@@ -1,16 +1,29 @@
-import { ed25519 } from '@noble/curves/ed25519.js'
 import { LRUCache } from 'lru-cache'
 import { type Codec, scalar } from './codec.js'
 import { Hash } from './scalars.js'
 
 const checkedKeys = new LRUCache<string, boolean>({ max: 8192, memoMethod: isStrongPoint })
 
+const P = 2n ** 255n - 19n
+
+/**
+ * RFC 8032, 5.1.3: y is below P, and x² = (y² - 1) / (d y² + 1) has a root, where d = -121665 / 121666.
+ * Finding that root would cost a command more than verifying its signatures does.
+ */
 function isStrongPoint(hex: string): boolean {
-  try {
-    return !ed25519.Point.fromHex(hex).isSmallOrder()
-  } catch {
-    return false
+  const y = BigInt.asUintN(255, BigInt(`0x${Buffer.from(hex, 'hex').reverse().toString('hex')}`))
+  return y < P && !isSmallOrder(hex) && isSquare(121666n * (y * y - 1n) * (121666n - 121665n * y * y))
+}
+
+/** Whether a number that P does not divide is a square modulo P: the Jacobi symbol, by quadratic reciprocity. */
+function isSquare(value: bigint): boolean {
+  let [a, n, square] = [(value % P) + P, P, true]
+  while ((a %= n) !== 0n) {
+    for (; a % 2n === 0n; a /= 2n) if (n % 8n === 3n || n % 8n === 5n) square = !square
+    if (a % 4n === 3n && n % 4n === 3n) square = !square
+    ;[a, n] = [n, a]
   }
+  return square
 }
 
 /** An Ed25519 public key: a point that decodes, and is not of small order. */

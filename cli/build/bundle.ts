@@ -1,29 +1,69 @@
-// Bundles the executable into dist/, or into the directory given.
-import { chmodSync, rmSync } from 'node:fs'
-import { join } from 'node:path'
+// Bundles the executable into dist/, or into the directory given. Start-up stays near that of a bare Node because a
+// command loads only its own chunks, each is compiled already, and Node's loader of ES modules is never started.
+import { chmodSync, mkdirSync, rmSync, writeFileSync } from 'node:fs'
+import { basename, join, resolve } from 'node:path'
 import { fileURLToPath } from 'node:url'
-import { build } from 'esbuild'
+import { setFlagsFromString } from 'node:v8'
+import { Script } from 'node:vm'
+import { build, type OutputFile, transform } from 'esbuild'
 
 const project = fileURLToPath(new URL('../..', import.meta.url))
-const outdir = process.argv[2] ?? join(project, 'dist')
+const outdir = resolve(process.argv[2] ?? join(project, 'dist'))
+const target = { platform: 'node', target: 'node20', logLevel: 'warning' } as const
+
+const { outputFiles } = await build({
+  ...target,
+  absWorkingDir: project,
+  entryPoints: { entry: 'cli/main.ts' },
+  outdir: join(outdir, 'chunks'),
+  entryNames: '[name]-[hash]',
+  bundle: true,
+  // Only ES modules can be split.
+  splitting: true,
+  format: 'esm',
+  external: ['better-sqlite3', 'pg', 'fastify', '@fastify/rate-limit', 'pino', 'prom-client', '@viz-js/viz'],
+  // Their ES modules shrink to the little that is used of them.
+  alias: { 'io-ts': 'io-ts/es6/index.js', 'fp-ts/lib/Either.js': 'fp-ts/es6/Either.js' },
+  write: false,
+})
 
 rmSync(outdir, { recursive: true, force: true })
+for (const folder of ['chunks', 'library']) mkdirSync(join(outdir, folder), { recursive: true })
+await Promise.all(outputFiles.map(writeChunk))
+const main = outputFiles.map(({ path }) => basename(path)).find((name) => name.startsWith('entry-'))
 await build({
-  absWorkingDir: project,
-  entryPoints: { chio: 'cli/main.ts' },
-  outdir,
+  ...target,
+  entryPoints: [join(project, 'cli/launch.ts')],
+  outfile: join(outdir, 'chio.js'),
   bundle: true,
-  // Each command loads only its own chunks, which keeps start-up near that of a bare Node.
-  splitting: true,
-  chunkNames: 'chunks/[name]-[hash]',
-  format: 'esm',
-  platform: 'node',
-  target: 'node20',
-  external: ['better-sqlite3', 'pg', 'fastify', '@fastify/rate-limit', 'pino', 'prom-client', '@viz-js/viz'],
-  // CommonJS dependencies call `require`, which an ES module lacks.
-  banner: {
-    js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
-  },
-  logLevel: 'warning',
+  format: 'cjs',
+  banner: { js: '#!/usr/bin/env node' },
+  define: { MAIN_CHUNK: JSON.stringify(`./${main}`) },
 })
 chmodSync(join(outdir, 'chio.js'), 0o755)
+writeFileSync(join(outdir, 'package.json'), '{ "type": "commonjs" }\n')
+writeFileSync(join(outdir, 'library/package.json'), '{ "type": "module" }\n')
+
+/** As the function that cli/launch.ts calls, with its bytecode beside it. */
+async function writeChunk({ path, text }: OutputFile): Promise<void> {
+  const { code } = await transform(withPlainExports(text), {
+    ...target,
+    format: 'cjs',
+    supported: { 'dynamic-import': false },
+    define: { 'import.meta.url': 'executableUrl' },
+  })
+  const source = `(function (thisChunk, require, executableUrl) { 'use strict';\n${code}})\n`
+  // V8 compiles a function at its first call, and accepts bytecode only under the flags that it was saved with.
+  setFlagsFromString('--no-lazy')
+  const script = new Script(source)
+  setFlagsFromString('--lazy')
+  writeFileSync(path, source)
+  writeFileSync(`${path}.v8`, script.createCachedData())
+}
+
+/** esbuild would put two getters before every call from one chunk to another. No export is ever reassigned. */
+function withPlainExports(text: string): string {
+  const assignment = (_: string, names: string): string =>
+    `thisChunk.exports = {${names.replace(/(\S+) as ([^\s,]+)/g, '$2: $1')}};`
+  return text.replace(/^export \{([^}]*)\};$/m, assignment)
+}

@@ -2,7 +2,6 @@
 import { randomUUID } from 'node:crypto'
 import { accessSync, constants, createReadStream, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { dirname } from 'node:path'
-import { buffer } from 'node:stream/consumers'
 import { abort, ensure } from '../../spec/result.js'
 
 const unusable = (path: string, error: unknown): never =>
@@ -20,17 +19,20 @@ export function onFile<A>(path: string, operate: () => A): A {
 
 /** Reads a file, or standard input for `-`, and never more than one byte past the limit. */
 export async function readBytes(path: string, maxBytes: number): Promise<Buffer> {
-  const bounded = async function* (source: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
-    let size = 0
-    for await (const chunk of source) {
-      yield chunk
-      if ((size += chunk.length) > maxBytes) return
+  const chunks: Buffer[] = []
+  let size = 0
+  try {
+    for await (const chunk of (path === '-'
+      ? process.stdin
+      : createReadStream(path)) as AsyncIterable<Buffer>) {
+      chunks.push(chunk)
+      if ((size += chunk.length) > maxBytes) break
     }
+  } catch (error) {
+    unusable(path, error)
   }
-  const source = path === '-' ? process.stdin : createReadStream(path)
-  const bytes = await buffer(bounded(source)).catch((error: unknown) => unusable(path, error))
-  ensure(bytes.length <= maxBytes, 'too_large', `${path} is over the limit of ${maxBytes} bytes`)
-  return bytes
+  ensure(size <= maxBytes, 'too_large', `${path} is over the limit of ${maxBytes} bytes`)
+  return Buffer.concat(chunks)
 }
 
 /** Reads a file that must be a regular file, and its owner's alone. */

@@ -9,7 +9,7 @@ export const packageFile = (relative: string): string =>
 
 /** This module's depth differs between the source, a build and an installed package. */
 function packageAbove(directory: string): string {
-  if (existsSync(join(directory, 'package.json'))) return directory
+  if (existsSync(join(directory, 'spec/examples'))) return directory
   if (dirname(directory) === directory) throw new Error('this build of chio is outside its package')
   return packageAbove(dirname(directory))
 }

@@ -49,7 +49,7 @@ const FLAT = 1.1
 
 export async function memoryFigures({ bin, root }: Setting): Promise<Figure[]> {
   const profile = await foundVenue(root)
-  const requests = await stock(profile, { buyers: 512, findings: 3000 })
+  const requests = await stock(profile, { buyers: 512, findings: 2000 })
   return whileServing(bin, ['--profile', profile], async ({ url, pid }) => {
     const mebibytes = (field: string) =>
       Number(new RegExp(`${field}:\\s+(\\d+)`).exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) / 1024

@@ -38,7 +38,7 @@ test("every command's example is accepted by its own flags", async () => {
     let reached = false
     const load = async () => async () => void (reached = true)
     const words = [...command.path.split(' '), ...split.split('\0').slice(0, -1)]
-    await programOf([{ ...command, load }]).parseAsync(words, { from: 'user' })
+    await programOf([{ ...command, load }], words).parseAsync(words, { from: 'user' })
     expect(reached, command.path).toBe(true)
   }
 })

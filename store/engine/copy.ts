@@ -3,7 +3,7 @@ import { sql } from 'kysely'
 import { type AnyTables, connect } from './backend.js'
 import { type Format, formatTriggers, guardedTables, tableDefinitions } from './format.js'
 import type { Table } from './table.js'
-import { Transaction } from './transaction.js'
+import { connected, Transaction } from './transaction.js'
 import { triggerStatements } from './triggers.js'
 
 const PAGE_ROWS = 1000
@@ -11,7 +11,7 @@ const PAGE_ROWS = 1000
 export async function copySnapshot(source: Transaction, format: Format, path: string): Promise<void> {
   const backend = await connect(path, true)
   try {
-    await backend.writer.connection().execute(async (connection) => {
+    await connected(backend.writer, async (connection) => {
       const copy = new Transaction(connection, 'sqlite', source.now, '')
       for (const statement of [
         'BEGIN',

@@ -66,7 +66,8 @@ function kyselyOver(database: Database.Database): Kysely<AnyTables> {
   // Kysely prepares each statement anew, which costs more than running it.
   const statements = new LRUCache<string, Database.Statement>({
     max: 500,
-    memoMethod: (source) => database.prepare(source),
+    // SQLite itself plans a statement again whenever a bare parameter is bound as its limit.
+    memoMethod: (source) => database.prepare(source.replaceAll(' limit ?', ' limit ? + 0')),
   })
   const cached = { prepare: (source: string) => statements.memo(source), close: () => database.close() }
   return new Kysely({ dialect: new SqliteDialect({ database: cached }) })

@@ -6,7 +6,7 @@ import { type AnyTables, type Backend, connect, errorCode } from './backend.js'
 import { copySnapshot } from './copy.js'
 import { faultyTriggers, type fence, type Format, storedVersion, upgrade } from './format.js'
 import type { Dialect, RowOf } from './table.js'
-import { Transaction } from './transaction.js'
+import { connected, type Connection, Transaction } from './transaction.js'
 
 export interface StoreOptions {
   /** A file's path, `:memory:`, or a PostgreSQL URL. */
@@ -27,7 +27,6 @@ export interface StoreOptions {
 }
 
 type Work<A> = (tx: Transaction) => Promise<A>
-type Connection = Kysely<AnyTables>
 type Fence = RowOf<typeof fence> & { readonly now?: number }
 
 /** Whether a caller's writes stay, and how to answer it once the commit is durable. */
@@ -112,7 +111,7 @@ export class Store {
 
   /** Runs one statement outside any transaction and any fence, as another SQL client would. */
   raw<Row>(statement: string, parameters: unknown[] = []): Promise<Row[]> {
-    return execute(this.backend.writer, statement, parameters)
+    return connected(this.backend.writer, (connection) => execute(connection, statement, parameters))
   }
 
   async close(): Promise<void> {
@@ -191,12 +190,12 @@ export class Store {
   }
 
   private within<A>(
-    db: Connection,
+    db: Kysely<AnyTables>,
     begin: string,
     work: (connection: Connection) => Promise<A>,
     commit = (connection: Connection): Promise<unknown> => execute(connection, 'COMMIT'),
   ): Promise<A> {
-    return db.connection().execute(async (connection) => {
+    return connected(db, async (connection) => {
       await execute(connection, begin)
       try {
         const value = await work(connection)
@@ -226,5 +225,8 @@ export class Store {
   }
 }
 
-const execute = async <Row>(db: Connection, statement: string, parameters: unknown[] = []): Promise<Row[]> =>
-  (await db.getExecutor().executeQuery<Row>(CompiledQuery.raw(statement, parameters))).rows
+const execute = async <Row>(
+  { driver }: Connection,
+  statement: string,
+  parameters: unknown[] = [],
+): Promise<Row[]> => (await driver.executeQuery<Row>(CompiledQuery.raw(statement, parameters))).rows

@@ -1,5 +1,5 @@
 // What a use case holds while it reads or writes: rows by key, and Kysely for every other query.
-import { CompiledQuery, type Kysely } from 'kysely'
+import { CompiledQuery, type DatabaseConnection, type Kysely } from 'kysely'
 import { abort } from '../../spec/result.js'
 import type { AnyTables } from './backend.js'
 import type { Dialect, Table } from './table.js'
@@ -15,9 +15,23 @@ export type NewRow<Row> = Partial<Row> & {
 // Row access is on every hot path, and compiling a query costs more than SQLite takes to run it.
 const compiled = new Map<string, CompiledQuery>()
 
+/** One connection. Compiled queries go straight to its driver, past the layers of Kysely's executor. */
+export interface Connection {
+  readonly db: Kysely<AnyTables>
+  readonly driver: DatabaseConnection
+}
+
+export const connected = <A>(
+  pool: Kysely<AnyTables>,
+  use: (connection: Connection) => Promise<A>,
+): Promise<A> =>
+  pool
+    .connection()
+    .execute(async (db) => use({ db, driver: await db.getExecutor().provideConnection(async (own) => own) }))
+
 export class Transaction {
   constructor(
-    private readonly connection: Kysely<AnyTables>,
+    private readonly connection: Connection,
     readonly dialect: Dialect,
     /** The trusted time of everything that this transaction decides, in Unix seconds. */
     readonly now: number,
@@ -27,12 +41,12 @@ export class Transaction {
 
   /** Kysely on this transaction's connection, typed by the format that the caller knows it has. */
   kysely<Tables>(): Kysely<Tables> {
-    return this.connection as unknown as Kysely<Tables>
+    return this.connection.db as unknown as Kysely<Tables>
   }
 
   /** Marks configuration as changed. A token is never used twice. */
   async revise(token: string): Promise<void> {
-    await this.connection.updateTable('fence').set({ revision: token }).execute()
+    await this.connection.db.updateTable('fence').set({ revision: token }).execute()
     this.revision = token
   }
 
@@ -101,11 +115,11 @@ export class Transaction {
 
   /** Runs a query that is compiled already. */
   query<Row>(query: CompiledQuery<Row>): Promise<{ rows: Row[]; numAffectedRows?: bigint }> {
-    return this.connection.getExecutor().executeQuery<Row>(query)
+    return this.connection.driver.executeQuery<Row>(query)
   }
 
   async execute<Row>(statement: string): Promise<Row[]> {
-    return (await this.connection.executeQuery<Row>(CompiledQuery.raw(statement))).rows
+    return (await this.query<Row>(CompiledQuery.raw(statement))).rows
   }
 
   private run<Row>(
@@ -120,7 +134,7 @@ export class Transaction {
       parameters.push(...(Object.values(part) as unknown[]))
     }
     if (parameters.includes(undefined)) throw new Error(`an undefined value in: ${name}`)
-    const query = compiled.get(name) ?? build(this.connection).compile()
+    const query = compiled.get(name) ?? build(this.connection.db).compile()
     if (query.parameters.length !== parameters.length) throw new Error(`a null to match in: ${name}`)
     if (!compiled.has(name)) compiled.set(name, query)
     return this.query<Row>({ ...query, parameters })

@@ -70,3 +70,17 @@ test('a signature that meets the equation is still refused for an R of small ord
   const unreduced = numberToBytesLE(bytesToNumberLE(honest.subarray(32)) + ORDER, 32)
   expect(verifies(hex(pointBytes), message, hex(honest.subarray(0, 32)) + hex(unreduced))).toBe(false)
 })
+
+test('any 32 bytes are a key exactly when noble decodes them to a point that is not of small order', () => {
+  const isStrong = (bytes) =>
+    ed25519.utils.isValidPublicKey(bytes, false) && !ed25519.Point.fromBytes(bytes).isSmallOrder()
+  // Both ends of the field and just past it, with either sign of x.
+  const nearEdge = fc
+    .tuple(fc.constantFrom(19n, 2n ** 255n - 19n), fc.bigInt(-19n, 18n), fc.constantFrom(0n, 2n ** 255n))
+    .map(([edge, offset, sign]) => numberToBytesLE(edge + offset + sign, 32))
+  const anywhere = fc.uint8Array({ minLength: 32, maxLength: 32 })
+  fc.assert(
+    fc.property(fc.oneof(nearEdge, anywhere), (bytes) => Key.is(hex(bytes)) === isStrong(bytes)),
+    { numRuns: 1000 },
+  )
+})
