@@ -1,6 +1,6 @@
 // Stores a work tree's dependency directories as a git tree, byte for byte.
 import { constants } from 'node:fs'
-import { lstat, readdir, readFile, readlink, stat } from 'node:fs/promises'
+import { lstat, readdir, readFile, readlink, realpath, stat } from 'node:fs/promises'
 import { dirname, isAbsolute, join, relative } from 'node:path'
 import { within } from '../../core/replay/request.js'
 import type { ObjectId } from '../../core/replay/sandbox.js'
@@ -16,15 +16,21 @@ interface Entry {
   readonly mode: '100644' | '100755' | '120000'
 }
 
+/** Where a seller's directories may lie, and the venue's and the sellers' directories that no test may see. */
+export interface Bounds {
+  readonly root: string
+  readonly hidden?: readonly string[]
+}
+
 const REF = 'refs/chio/included'
 
 export async function storeIncludes(
   objects: Objects,
   top: string,
-  root: string,
+  bounds: Bounds,
   includes: readonly string[],
 ): Promise<ObjectId> {
-  const entries = await findFiles(top, root, includes)
+  const entries = await findFiles(top, bounds, includes)
   async function* commands(): AsyncGenerator<Buffer> {
     yield Buffer.from(`commit ${REF}\ncommitter chio <> 0 +0000\ndata 0\n`)
     for (const entry of entries) {
@@ -38,10 +44,17 @@ export async function storeIncludes(
 }
 
 /** Lists first, so that too much is refused before anything is read. Sockets and devices are left out. */
-async function findFiles(top: string, root: string, includes: readonly string[]): Promise<Entry[]> {
+async function findFiles(
+  top: string,
+  { root, hidden = [] }: Bounds,
+  includes: readonly string[],
+): Promise<Entry[]> {
+  const secret = (await Promise.all(hidden.map((path) => realpath(path).catch(() => [])))).flat()
   const entries: Entry[] = []
   let bytes = 0
   const visit = async (path: string, directory: string): Promise<void> => {
+    const isSecret = secret.some((each) => (within(each, top) ? each === directory : within(each, directory)))
+    ensure(!isSecret, 'bad_path', `--include would show ${path}, which is the venue's or a seller's own`)
     const names = (await readdir(directory)).filter((name) => name.toLowerCase() !== '.git')
     const listed = names.map(async (name) => ({ name, stats: await lstat(join(directory, name)) }))
     for (const { name, stats } of await Promise.all(listed)) {

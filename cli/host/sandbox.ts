@@ -49,7 +49,7 @@ function workspaceOn(host: Host): Workspace {
   }
   return {
     async copySource(request) {
-      const { header, pack, name } = await fetchSource(request, host.scratch)
+      const { header, pack, name } = await fetchSource(request, host)
       const { base, candidate, included } = header
       const objects = await load(pack, base, [base, candidate])
       // An upload could pass a tree off as a commit.
@@ -71,13 +71,13 @@ function workspaceOn(host: Host): Workspace {
 /** A path is packed just as a remote seller would pack it, so both kinds of source meet the same checks. */
 async function fetchSource(
   request: FixRequest,
-  scratch: string,
+  { scratch, setting: { hidden } }: Host,
 ): Promise<Archive<Upload> & { name: string }> {
   const { source } = request
   if ('path' in source) {
     const root = await realpath(source.root).catch(() => abort('outside_root', "the seller's root is gone"))
     const workTree = await findWorkTree(source.path, root, scratch)
-    return { ...(await takeSnapshot(workTree, request, { root, scratch })), name: workTree.top }
+    return { ...(await takeSnapshot(workTree, request, { root, hidden, scratch })), name: workTree.top }
   }
   checkUploadSize(source.bundle)
   const upload = must(await readArchive(Upload, source.bundle, 'source_unusable'))

@@ -12,7 +12,7 @@ import type { ObjectId } from '../../core/replay/sandbox.js'
 import type { FixRequest } from '../../core/replay/types.js'
 import { ensure } from '../../spec/result.js'
 import { git, type GitOptions } from './git.js'
-import { storeIncludes } from './includes.js'
+import { type Bounds, storeIncludes } from './includes.js'
 import { Objects } from './objects.js'
 import { originOf, type WorkTree } from './worktree.js'
 
@@ -21,14 +21,14 @@ type Wanted = Pick<FixRequest, 'base' | 'candidate' | 'includes'>
 export async function takeSnapshot(
   workTree: WorkTree,
   wanted: Wanted,
-  { root, scratch, limit }: { root: string; scratch: string; limit?: GitOptions['limit'] },
+  { scratch, limit, ...bounds }: Bounds & { scratch: string; limit?: GitOptions['limit'] },
 ): Promise<Archive<Upload>> {
   const { top } = workTree
   const includes = outermost(wanted.includes.map((path) => (isAbsolute(path) ? relative(top, path) : path)))
   const objects = await borrow(workTree, scratch)
   const base = await commitOf(objects, wanted.base)
   const candidate = await commitOf(objects, wanted.candidate)
-  const included = includes.length > 0 ? await storeIncludes(objects, top, root, includes) : undefined
+  const included = includes.length > 0 ? await storeIncludes(objects, top, bounds, includes) : undefined
 
   await objects.cutHistory([base, candidate])
   const pack = await objects.pack(included ? [base, candidate, included] : [base, candidate], limit)

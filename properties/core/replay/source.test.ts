@@ -85,6 +85,23 @@ test('a wrong request is refused, naming what is wrong', async () => {
     expect(refusal(await verify(repo, { tests })).cause).toContain('tests')
 })
 
+test("--include never shows the venue's directory, though it lies in the seller's root", async () => {
+  const repo = repository()
+  writeFiles(repo.path, {
+    'var/market/reports/a': '',
+    'var/market/profile': '',
+    linked: { link: 'var/market' },
+  })
+  const hidden = [join(repo.path, 'var/market'), repo.root]
+  for (const include of ['var', 'var/market', 'var/market/reports', 'linked'])
+    expect(refusal(await verify(repo, { includes: [include] }, { hidden }))).toMatchObject({
+      code: 'bad_path',
+      cause: expect.stringContaining("the venue's"),
+    })
+  writeFiles(repo.path, { 'deps/a': '' })
+  must(await verify(repo, { includes: ['deps'] }, { hidden }))
+})
+
 test('a patch over the payload limit is refused', async () => {
   const repo = repository(BROKEN, { ...FIX, large: `${'x'.repeat(1023)}\n`.repeat(MAX_PAYLOAD_BYTES / 1024) })
   expect(refusal(await verify(repo)).code).toBe('too_large')
