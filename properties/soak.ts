@@ -29,7 +29,8 @@ async function passes(suite: string, dialect: string, seed: number): Promise<boo
   const made = []
   const location = async () => made[made.push(await locations(dialect, directory, { skip: usage })()) - 1]
   try {
-    await SUITES[suite]({ seed, dialect, directory, location })
+    const { counts } = await SUITES[suite]({ seed, dialect, directory, location })
+    if (isReplay && counts) console.log(Object.fromEntries(Object.entries(counts).sort()))
     return true
   } catch (error) {
     console.error(error, `\n\nTo replay it:\n  npm run soak -- ${suite} ${dialect} ${seed}`)
