@@ -1,6 +1,7 @@
 // Turns the declared commands into a commander program.
 import { Argument, Command as Commander, InvalidArgumentError, Option } from 'commander'
 import manifest from '../package.json' with { type: 'json' }
+import { inputRefusals } from '../spec/refusals/input.js'
 import { type Command, type Flag, kebab } from './commands/declare.js'
 import { globalFlags, groups } from './commands/groups.js'
 import { escaped } from './output.js'
@@ -9,12 +10,14 @@ const USAGE_EXIT = 2
 
 /** Defining every command would be most of start-up, so only those that `typed` can run or list are. */
 export function programOf(commands: readonly Command[], typed: readonly string[]): Commander {
+  const isJson = typed.includes('--json') || /(^| )--format[ =]json( |$)/.test(typed.join(' '))
+  const told = (error: string): string => (isJson ? usageLine(error) : error)
   const program = new Commander('chio')
     .description(manifest.description)
     .version(manifest.version)
     .configureHelp({ showGlobalOptions: true })
-    .configureOutput({ outputError: (text, write) => write(escaped(withElsewhere(text, commands))) })
-    .showHelpAfterError('Add --help to see what it takes.')
+    .configureOutput({ outputError: (text, write) => write(escaped(told(withElsewhere(text, commands)))) })
+    .showHelpAfterError(!isJson && 'Add --help to see what it takes.')
     .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : USAGE_EXIT))
   for (const [name, flag] of Object.entries<Flag>(globalFlags)) program.addOption(optionOf(name, flag))
   const chosen = commands.find(({ path }) => path.split(' ').every((word, index) => word === typed[index]))
@@ -25,6 +28,13 @@ export function programOf(commands: readonly Command[], typed: readonly string[]
     else nodeAt(program, words.slice(0, unnamed + 1))
   }
   return program
+}
+
+/** In the form of any other refusal, so that a program reads them alike. */
+function usageLine(error: string): string {
+  const { stage, requires, retry, remedy } = inputRefusals.usage
+  const message = error.replace(/^error: /, '').trim()
+  return `${JSON.stringify({ code: 'usage', message, stage, requires, retry, remedy })}\n`
 }
 
 /** Commander suggests only a group's own commands, so `chio sell` would not lead to `chio finding sell`. */

@@ -39,8 +39,12 @@ export async function allDisputes(tx: Transaction): Promise<Dispute[]> {
     .orderBy('created_at')
     .execute()
   const disputes = []
-  for (const findingId of new Set(filed.map(({ finding_id }) => finding_id)))
-    disputes.push(await disputeOf(tx, findingId))
+  for (const findingId of new Set(filed.map(({ finding_id }) => finding_id))) {
+    const dispute = await disputeOf(tx, findingId)
+    const liability_key = dispute.liability?.liabilityKey ?? ''
+    const plea = await tx.find(appeals, { liability_key, state: 'undecided' })
+    disputes.push({ ...dispute, appealReason: plea?.reason })
+  }
   return disputes
 }
 

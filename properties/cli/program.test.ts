@@ -24,6 +24,14 @@ test.for([
   expect(await chio(typed.split(' '))).toEqual({ code: 2, stdout: '', stderr: expect.stringContaining(told) })
 })
 
+test('wrong usage is one line of JSON for a program that asked for JSON', async () => {
+  const { code, stderr } = await chio(['finding', 'bid-ceiling', '--inptu', 'x', '--json'])
+  expect([code, JSON.parse(stderr)]).toMatchObject([
+    2,
+    { code: 'usage', message: expect.stringContaining('--inptu') },
+  ])
+})
+
 test.for(['--help', 'completion bash'])('`%s` into a closed pipe ends quietly', async (typed) => {
   const child = spawn(bin, typed.split(' '))
   child.stdout.destroy()

@@ -42,21 +42,27 @@ const Liability = nullable(
   closed({ liabilityKey: Hash, state: Text, penaltyUnits: Positive, quarantined: literal(true, false) }),
 )
 
-export const Dispute = closed({
-  findingId: Hash,
-  challenges: list(
-    closed({
-      challengeId: Hash,
-      state: Text,
-      bond: nullable(Text),
-      challenger: nullable(Text),
-      evidenceClass: Text,
-      reason: nullable(Text),
-    }),
-  ),
-  liability: Liability,
-  ...NEXT,
-})
+export const Dispute = closed(
+  {
+    findingId: Hash,
+    challenges: list(
+      closed({
+        challengeId: Hash,
+        state: Text,
+        bond: nullable(Text),
+        challenger: nullable(Text),
+        evidenceClass: Text,
+        reason: nullable(Text),
+      }),
+    ),
+    liability: Liability,
+    ...NEXT,
+  },
+  {
+    /** Of an undecided appeal. It may quote the source, so only the operator gets it. */
+    appealReason: Str,
+  },
+)
 export type Dispute = TypeOf<typeof Dispute>
 
 export const ChallengeStatus = closed({

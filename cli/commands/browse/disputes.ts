@@ -3,13 +3,15 @@ import { columns, labelled, money, short, time } from '../../output.js'
 
 export const disputesText = (disputes: readonly Dispute[]): string => disputes.map(disputeText).join('\n\n')
 
-function disputeText({ findingId, challenges, liability, waitingFor, next, deadline }: Dispute): string {
+function disputeText(dispute: Dispute): string {
+  const { findingId, challenges, liability, waitingFor, next, deadline, appealReason } = dispute
   const head =
     liability &&
     `${liability.state}, for ${money(liability.penaltyUnits)}${liability.quarantined ? ', quarantined' : ''}`
   const summary = labelled({
     finding_id: findingId,
     liability: head,
+    appeal_reason: appealReason,
     waiting_for: waitingFor ? `the ${waitingFor}, to ${next}` : 'nobody',
     deadline: deadline ? time(deadline) : undefined,
   })

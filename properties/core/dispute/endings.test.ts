@@ -4,6 +4,7 @@ import { auditBundle, startAudit } from '../../../core/audit/round.js'
 import { verifyAudit } from '../../../core/audit/verify.js'
 import { decideAppeal } from '../../../core/dispute/appeal.js'
 import { reconcileHead } from '../../../core/dispute/head.js'
+import { allDisputes } from '../../../core/dispute/progress.js'
 import { must, ok } from '../../../spec/result.js'
 import { codeOf, DIALECTS } from '../../support/market.js'
 import { BOND, FEE, lane, POOL, PRICE, STAKE, WINDOWS } from './lane.js'
@@ -106,6 +107,10 @@ describe.for(DIALECTS)('on %s', (dialect) => {
       liability: { state: 'pending_appeal' },
       waitingFor: 'operator',
     })
+    expect(await at.venue.read(({ tx }) => allDisputes(tx))).toMatchObject([
+      { appealReason: 'The clock was wrong.' },
+    ])
+    expect(JSON.stringify(await at.buyer.account())).not.toContain('The clock was wrong.')
     await at.venue.write((scope) => decideAppeal(scope, at.id, 'granted'))
     expect((await at.dispute()).liability.state).toBe('reversed_before_impairment')
     expect((await at.buyer.describe(at.id)).sale).toBe('for_sale')
