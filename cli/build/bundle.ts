@@ -1,15 +1,24 @@
 // Bundles the executable into dist/, or into the directory given. Start-up stays near that of a bare Node because a
 // command loads only its own chunks, each is compiled already, and Node's loader of ES modules is never started.
-import { chmodSync, mkdirSync, rmSync, writeFileSync } from 'node:fs'
+import { chmodSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { basename, join, resolve } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { setFlagsFromString } from 'node:v8'
 import { Script } from 'node:vm'
-import { build, type OutputFile, transform } from 'esbuild'
+import { build, type OutputFile, type Plugin, transform } from 'esbuild'
 
 const project = fileURLToPath(new URL('../..', import.meta.url))
 const outdir = resolve(process.argv[2] ?? join(project, 'dist'))
 const target = { platform: 'node', target: 'node20', logLevel: 'warning' } as const
+
+/** Commander loads child_process for subcommands that are separate programs, of which chio has none. */
+const leanCommander: Plugin = {
+  name: 'lean commander',
+  setup: ({ onLoad }) =>
+    onLoad({ filter: /commander.lib.command\.js$/ }, ({ path }) => ({
+      contents: readFileSync(path, 'utf8').replace("require('node:child_process')", 'undefined'),
+    })),
+}
 
 const { outputFiles } = await build({
   ...target,
@@ -24,6 +33,7 @@ const { outputFiles } = await build({
   external: ['better-sqlite3', 'pg', 'fastify', '@fastify/rate-limit', 'pino', 'prom-client', '@viz-js/viz'],
   // Their ES modules shrink to the little that is used of them.
   alias: { 'io-ts': 'io-ts/es6/index.js', 'fp-ts/lib/Either.js': 'fp-ts/es6/Either.js' },
+  plugins: [leanCommander],
   write: false,
 })
 
