@@ -2,8 +2,20 @@
 import { hash } from 'node:crypto'
 import canonicalize from 'canonicalize'
 
-/** RFC 8785. The package's typings declare an ES default export, though it is CommonJS. */
-export const canonical = canonicalize as unknown as (value: unknown) => string
+/** The package's typings declare an ES default export, though it is CommonJS. */
+const sortedJson = canonicalize as unknown as (value: unknown) => string
+
+/** RFC 8785, which is `JSON.stringify` with members in order. What was read from canonical text has them so. */
+export const canonical = (value: unknown): string =>
+  isInOrder(value) ? JSON.stringify(value) : sortedJson(value)
+
+function isInOrder(value: unknown): boolean {
+  if (typeof value !== 'object')
+    return typeof value === 'number' ? Number.isFinite(value) : typeof value !== 'function'
+  if (value === null || Array.isArray(value)) return value?.every(isInOrder) ?? true
+  const isSorted = Object.keys(value).every((name, index, names) => (names[index - 1] ?? '') <= name)
+  return isSorted && !('toJSON' in value) && Object.values(value).every(isInOrder)
+}
 
 export const sha256 = (data: string | Uint8Array): string => hash('sha256', data)
 

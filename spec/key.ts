@@ -1,8 +1,8 @@
-import { LRUCache } from 'lru-cache'
 import { type Codec, scalar } from './codec.js'
+import { memo } from './memo.js'
 import { Hash } from './scalars.js'
 
-const checkedKeys = new LRUCache<string, boolean>({ max: 8192, memoMethod: isStrongPoint })
+const isKey = memo(8192, isStrongPoint)
 
 const P = 2n ** 255n - 19n
 
@@ -30,7 +30,7 @@ function isSquare(value: bigint): boolean {
 export const Key: Codec<string> = scalar(
   'an Ed25519 public key (64 lowercase hex digits, on the curve, not of small order)',
   { ...Hash.jsonSchema, title: 'Ed25519 public key' },
-  (value): value is string => Hash.is(value) && checkedKeys.memo(value),
+  (value): value is string => Hash.is(value) && isKey(value),
 )
 
 /** The y coordinates of the eight points of small order, little-endian. */

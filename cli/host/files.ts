@@ -1,7 +1,18 @@
 // The files that a command is pointed at.
 import { randomUUID } from 'node:crypto'
-import { accessSync, constants, createReadStream, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import {
+  accessSync,
+  closeSync,
+  constants,
+  openSync,
+  readSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs'
 import { dirname } from 'node:path'
+import { KiB } from '../../spec/limits/units.js'
 import { abort, ensure } from '../../spec/result.js'
 
 const unusable = (path: string, error: unknown): never =>
@@ -22,9 +33,8 @@ export async function readBytes(path: string, maxBytes: number): Promise<Buffer>
   const chunks: Buffer[] = []
   let size = 0
   try {
-    for await (const chunk of (path === '-'
-      ? process.stdin
-      : createReadStream(path)) as AsyncIterable<Buffer>) {
+    const source: AsyncIterable<Buffer> | Iterable<Buffer> = path === '-' ? process.stdin : chunksOf(path)
+    for await (const chunk of source) {
       chunks.push(chunk)
       if ((size += chunk.length) > maxBytes) break
     }
@@ -33,6 +43,17 @@ export async function readBytes(path: string, maxBytes: number): Promise<Buffer>
   }
   ensure(size <= maxBytes, 'too_large', `${path} is over the limit of ${maxBytes} bytes`)
   return Buffer.concat(chunks)
+}
+
+/** Loading Node's file streams would take longer than reading most files does. */
+function* chunksOf(path: string): Generator<Buffer> {
+  const file = openSync(path, 'r')
+  try {
+    const space = Buffer.alloc(64 * KiB)
+    for (let size; (size = readSync(file, space)) > 0;) yield Buffer.from(space.subarray(0, size))
+  } finally {
+    closeSync(file)
+  }
 }
 
 /** Reads a file that must be a regular file, and its owner's alone. */

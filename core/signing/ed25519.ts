@@ -1,7 +1,7 @@
 // Strict Ed25519 on node:crypto. Keys and signatures are lowercase hex.
-import { createPrivateKey, createPublicKey, type KeyObject, sign, verify } from 'node:crypto'
-import { LRUCache } from 'lru-cache'
+import { createPrivateKey, createPublicKey, sign, verify } from 'node:crypto'
 import { isSmallOrder, Key } from '../../spec/key.js'
+import { memo } from '../../spec/memo.js'
 import { Signature } from '../../spec/scalars.js'
 
 export interface Signer {
@@ -26,18 +26,16 @@ export function signerOf(seed: Uint8Array | string): Signer {
   }
 }
 
-const publicKeys = new LRUCache<string, KeyObject>({
-  max: 8192,
-  memoMethod: (key) =>
-    createPublicKey({
-      key: { kty: 'OKP', crv: 'Ed25519', x: Buffer.from(key, 'hex').toString('base64url') },
-      format: 'jwk',
-    }),
-})
+const publicKeyOf = memo(8192, (key) =>
+  createPublicKey({
+    key: { kty: 'OKP', crv: 'Ed25519', x: Buffer.from(key, 'hex').toString('base64url') },
+    format: 'jwk',
+  }),
+)
 
 /** OpenSSL checks the cofactorless equation and S < L, but accepts a key or an R of small order. */
 export const verifies = (key: string, message: string | Uint8Array, signature: string): boolean =>
   Key.is(key) &&
   Signature.is(signature) &&
   !isSmallOrder(signature.slice(0, 64)) &&
-  verify(null, bytesOf(message), publicKeys.memo(key), Buffer.from(signature, 'hex'))
+  verify(null, bytesOf(message), publicKeyOf(key), Buffer.from(signature, 'hex'))

@@ -38,17 +38,16 @@ if (unknown !== undefined) {
 delete process.env.NODE_EXTRA_CA_CERTS
 const build = resolve(`target/bench-${process.pid}`)
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'chio-bench-')))
-try {
-  execFileSync('node_modules/.bin/tsx', ['cli/build/bundle.ts', build], { stdio: 'inherit' })
-  const gibibytes = Math.round(totalmem() / 2 ** 30)
-  console.log(`${cpus().length} × ${cpus()[0].model}, ${gibibytes} GiB, Node ${process.version}`)
-  for (const name of new Set(chosen)) {
-    const root = join(scratch, name)
-    mkdirSync(root)
-    const figures = await SUITES[name]({ bin: join(build, 'chio.js'), root })
-    console.log(figures.map(describe).join('\n'))
-    if (figures.some(isMissed)) process.exitCode = 1
-  }
-} finally {
-  for (const directory of [build, scratch]) rmSync(directory, { recursive: true, force: true })
+process.on('exit', () => [build, scratch].forEach((path) => rmSync(path, { recursive: true, force: true })))
+process.on('SIGINT', () => process.exit(130))
+
+execFileSync('node_modules/.bin/tsx', ['cli/build/bundle.ts', build], { stdio: 'inherit' })
+const gibibytes = Math.round(totalmem() / 2 ** 30)
+console.log(`${cpus().length} × ${cpus()[0].model}, ${gibibytes} GiB, Node ${process.version}`)
+for (const name of new Set(chosen)) {
+  const root = join(scratch, name)
+  mkdirSync(root)
+  const figures = await SUITES[name]({ bin: join(build, 'chio.js'), root })
+  console.log(figures.map(describe).join('\n'))
+  if (figures.some(isMissed)) process.exitCode = 1
 }

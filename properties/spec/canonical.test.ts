@@ -1,5 +1,6 @@
 // Canonical bytes and the two readers: against published vectors, a table of faults, and random JSON.
 import { readdirSync } from 'node:fs'
+import canonicalize from 'canonicalize'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { revealOf } from '../../spec/artifacts/index.js'
@@ -127,4 +128,17 @@ test('every layout of a value has one canonical form, and only that form is sign
     }),
     { numRuns: 300 },
   )
+})
+
+test('a value has the same canonical form whether or not its members are in order already', () => {
+  fc.assert(
+    fc.property(json, (value) => {
+      const expected = canonicalize(value)
+      expect([canonical(value), canonical(JSON.parse(expected))]).toEqual([expected, expected])
+    }),
+  )
+  // JavaScript lists such names by their numbers, and RFC 8785 by their text.
+  expect(canonical({ 9: 0, 10: 0 })).toBe('{"10":0,"9":0}')
+  expect(canonical({ a: undefined, b: [undefined] })).toBe('{"b":[null]}')
+  expect(() => canonical({ a: [NaN] })).toThrow('NaN')
 })
