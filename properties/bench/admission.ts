@@ -8,11 +8,13 @@ import { readSellerCredential } from '../../cli/client/files.js'
 import { Seller } from '../../cli/client/seller.js'
 import { strongestLevel } from '../../cli/host/sandbox.js'
 import { FILES } from '../../cli/venue/site.js'
-import { type Figure, inTurns, percentile, type Setting } from './figure.js'
+import { type Figure, inTurns, percentile, type Setting, timed } from './figure.js'
 import { CONNECTIONS, load, stock } from './load.js'
 import { foundVenue, whileServing } from './venue.js'
 
 const ROUNDS = 9
+const LOADED_ROUNDS = 2
+const ALONE_MILLIS = 8000
 const ALLOWANCE_MILLIS = 1000
 
 const MAKE = `git init -q repo && cd repo
@@ -34,7 +36,7 @@ export async function admissionFigures({ bin, root }: Setting): Promise<Figure[]
   shell(MAKE)
   const sandbox = await strongestLevel()
   const profile = await foundVenue(root, {}, { sandbox })
-  const requests = [...(await stock(profile, { buyers: 4 * CONNECTIONS, findings: 600 }))].reverse()
+  const requests = [...(await stock(profile, { buyers: 8 * CONNECTIONS, findings: 600 }))].reverse()
   const seller = new Seller(await readSellerCredential(join(dirname(profile), FILES.sellerClient)))
   const fix = {
     repository: join(root, 'repo'),
@@ -54,11 +56,11 @@ export async function admissionFigures({ bin, root }: Setting): Promise<Figure[]
       return Promise.all([load(url, next), work.finally(() => (isOver = true))]).then(([waits]) => waits)
     }
     await buyWhile(sleep(2000))
-    const [meanwhile, alone]: number[][] = [[], []]
-    for (let round = 0; round < ROUNDS; round++) {
-      const began = performance.now()
-      meanwhile.push(...(await buyWhile(sell())))
-      alone.push(...(await buyWhile(sleep(performance.now() - began))))
+    const [meanwhile, alone]: number[][][] = [[], []]
+    const slowed: number[] = []
+    for (let round = 0; round < LOADED_ROUNDS; round++) {
+      meanwhile.push(await buyWhile(timed(sell).then((millis) => slowed.push(millis))))
+      alone.push(await buyWhile(sleep(ALONE_MILLIS)))
     }
     return [
       {
@@ -72,11 +74,12 @@ export async function admissionFigures({ bin, root }: Setting): Promise<Figure[]
       },
       {
         measure: 'The p99 of purchases meanwhile',
-        value: percentile(meanwhile, 0.99),
+        value: percentile(meanwhile.flat(), 0.99),
         against: 'with no admission',
-        baseline: percentile(alone, 0.99),
+        baseline: percentile(alone.flat(), 0.99),
         unit: 'ms',
         atMost: 2,
+        note: `an admission then takes ${Math.round(Math.max(...slowed) / 1000)} s`,
       },
     ]
   })

@@ -24,14 +24,19 @@ import { addBuyers, buy, foundVenue, many, SELLER } from './venue.js'
 const FINDINGS = 10_000
 const SALES_EACH = 10
 const TOPICS = 10
-const ROUNDS = 400
+const CALLS = 400
+/** Calls are timed in batches, since a median would hide the costlier kinds, such as proofs of absence. */
+const BATCH = 10
 const STILL = { ports: { clock: () => 1_800_000_000 } }
 
 export async function scaleFigures({ root }: Setting): Promise<Figure[]> {
   const sides = [await copyOf(FINDINGS, root), await copyOf(FINDINGS / 10, root)]
   const figures: Figure[] = []
   for (const name of Object.keys(sides[0].calls)) {
-    const [value, baseline] = await inTurns(ROUNDS, ...sides.map(({ calls }) => calls[name]))
+    const batches = sides.map(({ calls }) => async (round: number) => {
+      for (let call = round * BATCH; call < (round + 1) * BATCH; call++) await calls[name](call)
+    })
+    const [value, baseline] = (await inTurns(CALLS / BATCH, ...batches)).map((millis) => millis / BATCH)
     const measure = `${name}, at 10,000 findings, 100,000 purchases and 5,000 retractions`
     figures.push({ measure, value, against: 'at a tenth', baseline, unit: 'ms', atMost: 1.5 })
   }
@@ -50,16 +55,16 @@ async function copyOf(findings: number, root: string) {
   const gone = new Set(
     (await venue.read(({ tx }) => tx.all(retractions))).map(({ finding_id }) => finding_id),
   )
-  const spread = (ids: string[], round: number) => ids[Math.floor((round * ids.length) / ROUNDS)]
+  const spread = (ids: string[], call: number) => ids[Math.floor((call * ids.length) / CALLS)]
   const live = listed.filter((id) => !gone.has(id))
-  const calls: Record<string, (round: number) => Promise<unknown>> = {
+  const calls: Record<string, (call: number) => Promise<unknown>> = {
     'An idle tick': async () => assert(Object.values((await tick(venue)).taken).every((due) => due === 0)),
-    'A search': async (round) => {
-      const page = await venue.read((scope) => search(scope, { topicPrefix: topicOf(round) }))
+    'A search': async (call) => {
+      const page = await venue.read((scope) => search(scope, { topicPrefix: topicOf(call) }))
       assert.equal(page.count, 50)
     },
-    'A status proof': (round) => statusProof(venue, FEED_ID, spread(listed, round)),
-    'A purchase': (round) => buy(venue, buyer, spread(live, round)),
+    'A status proof': (call) => statusProof(venue, FEED_ID, spread(listed, call)),
+    'A purchase': (call) => buy(venue, buyer, spread(live, call)),
   }
   return { venue, calls }
 }
