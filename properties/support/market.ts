@@ -1,6 +1,6 @@
 // A venue in this process: the real core, store and HTTP server, under a clock that the test moves.
 import { join } from 'node:path'
-import { afterAll, expect } from 'vitest'
+import { expect, type TestContext } from 'vitest'
 import { Buyer } from '../../cli/client/buyer.js'
 import { Seller } from '../../cli/client/seller.js'
 import { listen } from '../../cli/server/app.js'
@@ -32,12 +32,10 @@ export interface MarketOptions extends SiteOptions {
 
 export const OPENING = 100_000
 
-const open: (() => Promise<unknown>)[] = []
-afterAll(() => Promise.all(open.splice(0).map((close) => close())))
-
 export type Market = Awaited<ReturnType<typeof openMarket>>
 
-export async function openMarket(test: { skip(reason: string): void }, options: MarketOptions = {}) {
+/** It is closed when the test ends. */
+export async function openMarket(test: TestContext, options: MarketOptions = {}) {
   const [root, repositories] = [scratch(), scratch()]
   const directory = join(root, 'market')
   let now = options.start ?? Math.floor(Date.now() / 1000)
@@ -65,7 +63,7 @@ export async function openMarket(test: { skip(reason: string): void }, options: 
     clearInterval(worker)
     return (closed ??= Promise.all([app.close(), working]).then(() => venue.close()))
   }
-  open.push(close)
+  test.onTestFinished(close)
 
   const market = {
     site,
