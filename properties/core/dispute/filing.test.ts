@@ -1,4 +1,6 @@
 // Filing and funding a challenge: what is refused, each deadline from both sides, and both recovery edges.
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { describe, expect, it } from 'vitest'
 import { challengeDraft } from '../../../core/dispute/draft.js'
 import { recordFiling } from '../../../core/dispute/filing.js'
@@ -17,6 +19,8 @@ import { beginEvaluation } from '../../../store/venue/challenges.js'
 import { venueFormat } from '../../../store/venue/format.js'
 import { enqueue, lapse, lease } from '../../../store/venue/jobs.js'
 import { bond_reservations, effects } from '../../../store/venue/tables/index.js'
+import { scratch } from '../../support/index.js'
+import { json, refused } from '../../support/served.js'
 import { codeOf, OPENING, refusalOf } from '../../support/market.js'
 import { AROUND, BOND, FEE, lane, POOL, WINDOWS } from './lane.js'
 
@@ -296,4 +300,36 @@ it('does not count a replay whose workers were all lost', async (test) => {
     }
   }
   expect((await at.buyer.evidence(at.id, 'replay_contradiction')).expectedVerdict).toBe('upheld')
+})
+
+it("prints an audit's challenge without signing it, and never files one", async (test) => {
+  const at = await lane(test)
+  const { document } = await at.buyer.evidence(at.id, 'replay_contradiction')
+  const venue_audit = {
+    audit_epoch_envelope_sha256: at.id,
+    selection_digest: at.id,
+    authorization_digest: at.id,
+  }
+  const path = join(scratch(), 'audit.json')
+  writeFileSync(path, canonical({ ...document, authorization: { venue_audit } }))
+  const filing = [
+    'finding',
+    'challenge',
+    '--control-url',
+    at.endpoint,
+    '--finding',
+    at.id,
+    '--class',
+    'replay-contradiction',
+    '--evidence',
+    path,
+    '--venue-audit',
+  ]
+  expect(await json([...filing, '--dry-run'])).toMatchObject({
+    authorization: 'venue_audit',
+    envelope_sha256: null,
+    canonical_envelope: null,
+  })
+  for (const more of [[], ['--dry-run', '--challenger-key', path]])
+    expect((await refused([...filing, ...more])).exit).toBe(2)
 })
