@@ -1,12 +1,12 @@
 // Argon beside SWI-Prolog's tabling, whole process against whole process, and the cost of a gated write as the
 // store grows. The two sides alternate, so that load falls on both alike, and their answers must agree.
 import assert from 'node:assert/strict'
-import { spawnSync } from 'node:child_process'
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { build, openStore, Session } from '../../core/argon/index.js'
 import { packageOf, right } from '../support/argon.js'
 import { type Figure, median, type Setting } from './figure.js'
+import { meter } from './meter.js'
 
 const ROUNDS = 3
 const WRITES = 400
@@ -50,20 +50,11 @@ const WORKLOADS = [
   },
 ]
 
-/** Linux keeps a process's peak memory only while it lives, so a small parent that waits for it reports that. */
-const METER = `import os, subprocess, sys, time
-began = time.perf_counter()
-_, status, usage = os.wait4(subprocess.Popen(sys.argv[1:]).pid, 0)
-print(time.perf_counter() - began, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, file=sys.stderr)
-sys.exit(status != 0)`
-
 function metered(...command: string[]) {
-  const ran = spawnSync('python3', ['-c', METER, ...command], { encoding: 'utf8', maxBuffer: 2 ** 28 })
-  assert.equal(ran.status, 0, ran.error?.message ?? ran.stderr)
-  const amounts = ran.stderr.trim().split(/\s+/).slice(-3).map(Number)
+  const { amounts, stdout } = meter(command)
   return {
     amounts,
-    rows: ran.stdout
+    rows: stdout
       .split('\n')
       .filter((line) => line.startsWith('  ['))
       .sort(),

@@ -1,6 +1,5 @@
 // Whole processes beside a bare Node. The environment is empty, since a variable such as NODE_EXTRA_CA_CERTS
 // slows both sides and so flatters the ratio.
-import { execFileSync } from 'node:child_process'
 import { writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { FILES, withSite } from '../../cli/venue/site.js'
@@ -8,12 +7,13 @@ import { proofOf } from '../../core/sale/catalogue.js'
 import { canonical } from '../../spec/canonical.js'
 import { DEFAULT_PRICE_UNITS } from '../../spec/settings.js'
 import { listFix } from '../support/fixtures.js'
-import { type Figure, inTurns, type Setting } from './figure.js'
+import { type Figure, median, type Setting } from './figure.js'
+import { meter } from './meter.js'
 import { foundVenue, many, SELLER, whileServing } from './venue.js'
 
 const ROUNDS = 61
 
-const node = (...args: string[]) => execFileSync(process.execPath, args, { env: {} })
+const node = (...args: string[]) => 1000 * meter([process.execPath, ...args], {}).amounts[0]
 
 export async function startupFigures({ bin, root }: Setting): Promise<Figure[]> {
   const profile = await foundVenue(root)
@@ -24,16 +24,15 @@ export async function startupFigures({ bin, root }: Setting): Promise<Figure[]> 
     return ids
   })
   const paying = ['--credential', credential, '--max-price', String(DEFAULT_PRICE_UNITS)]
-  const [baseline, help, verify, buy] = await whileServing(bin, ['--profile', profile], () =>
-    inTurns(
-      ROUNDS,
-      () => node('-e', '0'),
-      () => node(bin, '--help'),
-      () => node(bin, 'finding', 'verify-bundle', '--profile', credential, '--input', proof),
-      (round) =>
-        node(bin, 'finding', 'buy', '--id', ids[round], ...paying, '--patch', join(root, 'fix.patch')),
-    ),
+  const rounds = await whileServing(bin, ['--profile', profile], async () =>
+    ids.map((id) => [
+      node('-e', '0'),
+      node(bin, '--help'),
+      node(bin, 'finding', 'verify-bundle', '--profile', credential, '--input', proof),
+      node(bin, 'finding', 'buy', '--id', id, ...paying, '--patch', join(root, 'fix.patch')),
+    ]),
   )
+  const [baseline, help, verify, buy] = rounds[0].map((_, side) => median(rounds.map((round) => round[side])))
   const beside = { against: 'node -e 0', baseline, unit: 'ms' }
   return [
     { measure: 'chio --help', value: help, ...beside, atMost: 1.5 },
