@@ -54,7 +54,7 @@ function parse(text: string, what: string, maxMagnitude: number): unknown {
       if (Math.abs(inner) > maxMagnitude) abort('not_json', `${what} ${UNSAFE_INTEGER}`)
     } else if (typeof inner === 'object' && inner !== null) {
       if (depth > MAX_JSON_DEPTH) abort('too_large', `${what} nests past a depth of ${MAX_JSON_DEPTH}`)
-      const parts: unknown[] = Array.isArray(inner) ? inner : [...Object.keys(inner), ...Object.values(inner)]
+      const parts: unknown[] = Array.isArray(inner) ? inner : Object.entries(inner).flat()
       for (const part of parts) check(part, depth + 1)
     }
   }

@@ -50,8 +50,10 @@ export function checkSignatures(bundle: Bundle, trust: Trust): void {
   trust.require('failed-delivery', bundle.admission.body.failed_delivery_authority.key, at)
 }
 
+type BoundDigests = Pick<signed.Admission['body'], keyof signed.Admission['body'] & `${string}_sha256`>
+
 /** The digests by which an admission binds the rest. */
-export const boundDigests = (bundle: Omit<Bundle, 'admission'>) => ({
+export const boundDigests = (bundle: Omit<Bundle, 'admission'>): BoundDigests => ({
   finding_artifact_sha256: digestOf(bundle.finding),
   seller_authorization_envelope_sha256: digestOf(bundle.sellerAuthorization),
   listing_envelope_sha256: digestOf(bundle.listing.listing),

@@ -3,7 +3,7 @@ import type { Compilable, Kysely } from 'kysely'
 import { lifecycles } from '../../machines/index.js'
 import type { Format } from '../engine/format.js'
 import { compiledOnce, type Query } from '../engine/query.js'
-import { schemaStatements, type Table } from '../engine/table.js'
+import { type Dialect, schemaStatements, type Table } from '../engine/table.js'
 import { type Database, tables } from './tables/index.js'
 
 const MUTABLE: Readonly<Record<string, string[]>> = {
@@ -17,7 +17,7 @@ const all: Table[] = Object.values<Table>(tables).sort((a, b) => (a.name < b.nam
 
 export const venueFormat: Format = {
   name: 'venue',
-  migrations: [(dialect) => schemaStatements(dialect, all)],
+  migrations: [(dialect: Dialect): string[] => schemaStatements(dialect, all)],
   tables: all.map((table) => ({
     table,
     lifecycle: lifecycles.find(({ storage }) => storage.table === table.name),

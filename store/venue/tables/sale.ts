@@ -99,11 +99,7 @@ export const reservations = table(
   {
     key: ['reservation_id'],
     unique: [['finding_id', 'slot']],
-    indexes: [
-      ['buyer', 'finding_id'],
-      ['state', 'finding_id'],
-      ['closed_at'],
-    ],
+    indexes: [['buyer', 'finding_id'], ['state', 'finding_id'], ['closed_at']],
     checks: ['price_units > 0', 'expires_at > created_at'],
     wide: true,
   },
