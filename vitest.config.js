@@ -1,8 +1,9 @@
 import { defineConfig } from 'vitest/config'
 
-export default defineConfig({
+// `npm run limits` builds inputs of the largest sizes, which would take `npm test` past five minutes.
+export default defineConfig(({ mode }) => ({
   test: {
-    include: ['properties/**/*.test.ts'],
+    include: [mode === 'limits' ? 'properties/limits/*.limit.ts' : 'properties/**/*.test.ts'],
     globalSetup: ['properties/support/build.ts', 'properties/support/postgres.ts'],
     setupFiles: ['properties/support/seed.ts'],
     // One more than two cores, since several suites mostly wait for a deadline.
@@ -11,4 +12,4 @@ export default defineConfig({
     testTimeout: 180_000,
     hookTimeout: 180_000,
   },
-})
+}))
