@@ -1,6 +1,6 @@
 // The venue's side of an escrow, and the money that crosses to and from a service.
 import { escrow } from '../../machines/escrow.js'
-import { remittance } from '../../machines/escrow-remittance.js'
+import { remittance } from '../../machines/remittance.js'
 import { MAX_REMITTANCE_WAIT_SECS } from '../../spec/limits/escrow.js'
 import { MAX_CHORE_ROWS } from '../../spec/limits/venue.js'
 import { create, noFacts, step, type StateRow } from '../engine/step.js'
