@@ -9,18 +9,14 @@ import { packageFile } from '../host/package.js'
 import { code, page, prose, table } from './markdown.js'
 import { MANUAL, type Test } from './manual-rules.js'
 
-const MODEL: Test = [
-  'cli/spec',
-  'every law holds in every state of the model, and every state and edge is reached',
-]
-const STORE: Test = ['core/check', 'on %s, the store is lawful after every commit']
-const VENUE: Test = ['store/venue', 'a whole venue agrees with its model, on %s']
-const FAULTS: Test = [
-  'simulator/simulator',
-  'under random faults, everything settles and nothing acknowledged is lost',
-]
-const MACHINE: Test = ['store/lifecycle', 'the store agrees with the %s machine, in the %s format']
-const RAW_SQL: Test = ['store/raw-sql', 'raw SQL is held to the declarations of $name']
+const MODEL: Test =
+  'cli/spec: every law holds in every state of the model, and every state and edge is reached'
+const STORE: Test = 'core/check: on %s, the store is lawful after every commit'
+const VENUE: Test = 'store/venue: a whole venue agrees with its model, on %s'
+const FAULTS: Test =
+  'simulator/simulator: under random faults, everything settles and nothing acknowledged is lost'
+const MACHINE: Test = 'store/lifecycle: the store agrees with the %s machine, in the %s format'
+const RAW_SQL: Test = 'store/raw-sql: raw SQL is held to the declarations of $name'
 
 /** By the end of a generated trigger's name. */
 const TRIGGERS: Readonly<Record<string, string>> = {
@@ -41,13 +37,14 @@ const TRIGGERS: Readonly<Record<string, string>> = {
 /** Throws, naming every rule and test that is no longer where it is said to be. */
 export function rulesGenerated(manual = MANUAL): Record<string, string> {
   const stale: string[] = []
-  const held = ([name, title]: Test): string => {
+  const held = (test: Test): string => {
+    const [name, title = ''] = test.split(/: (.*)/)
     const path = `properties/${name}.test.ts`
     if (!titlesIn(path).includes(title)) stale.push(`${path} has no test "${title}"`)
     return `${code(path)}: ${prose(title)}`
   }
   const stated = Object.entries(manual).flatMap(([name, rules]) =>
-    rules.map(([words, ...test]) => {
+    Object.entries(rules).map(([words, test]) => {
       const text = textOf(`docs/${name}.md`).replace(/\s+/g, ' ')
       if (!text.includes(words)) stale.push(`docs/${name}.md does not say "${words}"`)
       return [`[${name}](../../docs/${name}.md)`, words, held(test)]

@@ -6,7 +6,7 @@ const TITLE = 'a rule whose words, page or test has gone stops generation'
 
 test('a rule whose words, page or test has gone stops generation', () => {
   const from = (page, words, file, title) => () =>
-    rulesGenerated({ [page]: [[words, file, title]] })['rules.md']
+    rulesGenerated({ [page]: { [words]: `${file}: ${title}` } })['rules.md']
   expect(from('maintainers', 'For maintainers', 'cli/rules', TITLE)()).toContain(
     `rules.test.ts\`: ${TITLE} |`,
   )
