@@ -1,4 +1,4 @@
-// The built `chio.js`. It loads each chunk with the bytecode that the build compiled for it. Another version of
+// The start of a built program. It loads each chunk with the bytecode that the build compiled for it. Another version of
 // V8 declines that bytecode, and compiles the source instead.
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'

@@ -1,7 +1,7 @@
 // Bundles the executable into dist/, or into the directory given. Start-up stays near that of a bare Node because a
 // command loads only its own chunks, each is compiled already, and Node's loader of ES modules is never started.
 import { chmodSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
-import { basename, join, resolve } from 'node:path'
+import { join, resolve } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { setFlagsFromString } from 'node:v8'
 import { Script } from 'node:vm'
@@ -10,6 +10,9 @@ import { build, type OutputFile, type Plugin, transform } from 'esbuild'
 const project = fileURLToPath(new URL('../..', import.meta.url))
 const outdir = resolve(process.argv[2] ?? join(project, 'dist'))
 const target = { platform: 'node', target: 'node20', logLevel: 'warning' } as const
+
+/** The command, and the process that `serve` forks for a replay. */
+const PROGRAMS = { chio: 'cli/main.ts', replay: 'cli/venue/replay.ts' }
 
 /** Commander loads child_process for subcommands that are separate programs, of which chio has none. */
 const leanCommander: Plugin = {
@@ -23,9 +26,9 @@ const leanCommander: Plugin = {
 const { outputFiles } = await build({
   ...target,
   absWorkingDir: project,
-  entryPoints: { entry: 'cli/main.ts' },
+  entryPoints: PROGRAMS,
   outdir: join(outdir, 'chunks'),
-  entryNames: '[name]-[hash]',
+  entryNames: 'main-[name]',
   bundle: true,
   // Only ES modules can be split.
   splitting: true,
@@ -40,19 +43,22 @@ const { outputFiles } = await build({
 rmSync(outdir, { recursive: true, force: true })
 for (const folder of ['chunks', 'library']) mkdirSync(join(outdir, folder), { recursive: true })
 await Promise.all(outputFiles.map(writeChunk))
-const main = outputFiles.map(({ path }) => basename(path)).find((name) => name.startsWith('entry-'))
-await build({
-  ...target,
-  entryPoints: [join(project, 'cli/launch.ts')],
-  outfile: join(outdir, 'chio.js'),
-  bundle: true,
-  format: 'cjs',
-  banner: { js: '#!/usr/bin/env node' },
-  define: { MAIN_CHUNK: JSON.stringify(`./${main}`) },
-})
+await Promise.all(Object.keys(PROGRAMS).map(writeLauncher))
 chmodSync(join(outdir, 'chio.js'), 0o755)
 writeFileSync(join(outdir, 'package.json'), '{ "type": "commonjs" }\n')
 writeFileSync(join(outdir, 'library/package.json'), '{ "type": "module" }\n')
+
+async function writeLauncher(program: string): Promise<void> {
+  await build({
+    ...target,
+    entryPoints: [join(project, 'cli/launch.ts')],
+    outfile: join(outdir, `${program}.js`),
+    bundle: true,
+    format: 'cjs',
+    banner: { js: '#!/usr/bin/env node' },
+    define: { MAIN_CHUNK: JSON.stringify(`./main-${program}.js`) },
+  })
+}
 
 /** As the function that cli/launch.ts calls, with its bytecode beside it. */
 async function writeChunk({ path, text }: OutputFile): Promise<void> {

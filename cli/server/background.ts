@@ -2,6 +2,7 @@
 import { setMaxListeners } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { FastifyBaseLogger } from 'fastify'
+import type { Replayer } from '../../core/jobs/worker.js'
 import { tick } from '../../core/tick.js'
 import { attempt, isRefused, must } from '../../spec/result.js'
 import type { Site } from '../venue/site.js'
@@ -30,7 +31,7 @@ type Log = Pick<FastifyBaseLogger, 'info' | 'warn' | 'error'>
 export function startBackground(
   venues: Bench | readonly Bench[],
   log: Log,
-  { workers, ticks = true }: { workers: number; ticks?: boolean },
+  { workers, replayer, ticks = true }: { workers: number; replayer?: Replayer; ticks?: boolean },
 ): Background {
   const benches = [venues].flat()
   const stopping = new AbortController()
@@ -44,7 +45,9 @@ export function startBackground(
         await sleep(millis + MILLIS_A_VENUE * (benches.length - 1), undefined, stopping).catch(() => {})
     }
   }
-  const replays = benches.map((bench) => logged(bench, log, stopping.signal, () => replayOnce(bench, log)))
+  const replays = benches.map((bench) =>
+    logged(bench, log, stopping.signal, () => replayOnce(bench, log, replayer)),
+  )
   const working = Array.from({ length: workers }, () => repeat(IDLE_WORKER_MILLIS, replays))
   // Each venue ticks by itself, so that one which is slow delays no other's deadlines.
   const ticking = (ticks ? benches : []).map((bench) =>
@@ -88,9 +91,9 @@ function logged(
   }
 }
 
-async function replayOnce(bench: Bench, log: Log): Promise<boolean> {
+async function replayOnce(bench: Bench, log: Log, replayer?: Replayer): Promise<boolean> {
   const began = Date.now()
-  const worked = await workOnce(bench)
+  const worked = await workOnce(bench, { replayer })
   if (worked) log.info({ tenant: bench.name, millis: Date.now() - began }, 'replay')
   return worked
 }

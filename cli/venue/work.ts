@@ -1,14 +1,14 @@
 // Runs replays on this host, and waits for them.
 import { setTimeout as sleep } from 'node:timers/promises'
 import { type JobResult, resultOf } from '../../core/jobs/apply.js'
-import { runJob } from '../../core/jobs/worker.js'
+import { type Replayer, runJob } from '../../core/jobs/worker.js'
 import type { Progress } from '../../core/replay/types.js'
 import type { Venue } from '../../core/venue/venue.js'
 import { JOB_LEASE_SECS } from '../../spec/limits/venue.js'
 import { catalogue } from '../../spec/refusals/index.js'
 import { attempt, isRefused, must, type Result } from '../../spec/result.js'
 import { hasLeasableJob, heartbeat, lease } from '../../store/venue/jobs.js'
-import { hostSandbox } from '../host/sandbox.js'
+import { inProcess } from './replayers.js'
 import type { Site } from './site.js'
 
 const POLL_MILLIS = 40
@@ -16,7 +16,7 @@ const POLL_MILLIS = 40
 /** Leases one job and runs it. False if there was none. */
 export async function workOnce(
   { venue, directory }: Pick<Site, 'venue' | 'directory'>,
-  show?: Progress,
+  { replayer = inProcess, show }: { replayer?: Replayer; show?: Progress } = {},
 ): Promise<boolean> {
   const job =
     (await venue.read(({ tx, settings }) => hasLeasableJob(tx, settings.quotas?.maxConcurrentJobs))) &&
@@ -39,7 +39,7 @@ export async function workOnce(
       await sleep(1000)
     }
   }
-  await runJob(venue, job, { sandbox: hostSandbox(), hidden: [directory], progress, persist }).finally(() =>
+  await runJob(venue, job, { replayer, hidden: [directory], progress, persist }).finally(() =>
     clearInterval(timer),
   )
   return true

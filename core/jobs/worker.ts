@@ -1,63 +1,72 @@
 // Runs a leased job in the sandbox, outside any transaction, and stores what it found. It signs nothing.
-import { digestOf } from '../../spec/canonical.js'
+import { digestOf, sha256 } from '../../spec/canonical.js'
 import { REPLAY_ROUNDS } from '../../spec/limits/venue.js'
 import type { FixParameters } from '../../spec/proof.js'
-import { attempt, isRefused, must } from '../../spec/result.js'
+import { attempt, isRefused, must, type Result } from '../../spec/result.js'
 import { complete, type Job } from '../../store/venue/jobs.js'
 import { principals, uploads } from '../../store/venue/tables/index.js'
-import { reproduceFix } from '../replay/reproduce.js'
-import type { Fingerprint, FixRequest, PhaseRun, Progress, Sandbox } from '../replay/types.js'
-import { verifyFix } from '../replay/verify.js'
+import type {
+  Fingerprint,
+  FixRequest,
+  PhaseRun,
+  Progress,
+  Reproduction,
+  Setting,
+  VerifiedFix,
+} from '../replay/types.js'
 import { sealedFix } from '../sale/package.js'
 import { Packages } from '../venue/documents.js'
 import type { Scope, Venue } from '../venue/venue.js'
 import { type Order, Orders, type Round, type Run, Runs } from './orders.js'
 
-export interface Bench {
-  readonly sandbox: Sandbox
+/** The two kinds of replay. All that passes is plain data, so it may run in another process. */
+export interface Replayer {
+  verify(request: FixRequest, setting: Setting, progress: Progress): Promise<Result<VerifiedFix>>
+  reproduce(retained: Uint8Array, setting: Setting, progress: Progress): Promise<Result<Reproduction>>
+}
+
+interface Worker {
+  readonly replayer: Replayer
   /** The venue's own directories, which no test may see. */
   readonly hidden: readonly string[]
   readonly progress: Progress
   /** Repeats the write that completes the job, so that a short outage does not cost the run. */
-  persist?(write: () => Promise<void>): Promise<void>
+  persist(write: () => Promise<void>): Promise<void>
 }
 
-/** What a run found, given the transaction that completes its job. */
-type Findings = (scope: Scope) => Promise<Run>
+/** Keeps a run's bytes in the transaction that completes its job, and gives what the run found. */
+type Keep = (scope: Scope) => Promise<Run>
 
-export async function runJob(venue: Venue, job: Job, given: Bench): Promise<void> {
+export async function runJob(venue: Venue, job: Job, given: Worker): Promise<void> {
   const { order, roots } = await venue.read(async ({ tx }) => ({
     order: await Orders.get(tx, job.job_id),
     roots: (await tx.all(principals, { role: 'seller' })).flatMap((seller) => seller.repository_root ?? []),
   }))
-  const bench = { ...given, hidden: [...given.hidden, ...roots] }
+  const worker = { ...given, hidden: [...given.hidden, ...roots] }
   const found = await attempt(() =>
-    'submission' in order ? replayFix(venue, job, order, bench) : reproduce(venue, order.reproduce, bench),
+    'submission' in order ? replayFix(venue, job, order, worker) : reproduce(venue, order.reproduce, worker),
   )
   // An outage says nothing about the fix, so the job is left to its lease.
   if (isRefused(found) && found.left.code === 'store_unavailable') must(found)
   const finish = () =>
     venue.write(async (scope) => {
       if ((await complete(scope.tx, job)).write === 'existing_same') return
-      await Runs.put(
-        scope.tx,
-        job.job_id,
-        isRefused(found) ? { refusal: found.left } : await found.right(scope),
-      )
+      const run = isRefused(found) ? { refusal: found.left } : await found.right(scope)
+      await Runs.put(scope.tx, job.job_id, run)
     })
-  await (given.persist ? given.persist(finish) : finish())
+  await worker.persist(finish)
 }
 
 async function replayFix(
   venue: Venue,
   { owner }: Job,
   { submission, root }: Extract<Order, { admits: boolean }>,
-  { sandbox, hidden, progress }: Bench,
-): Promise<Findings> {
-  const { repository, uploadSha256: sha256, tests, testPaths = [], fixPaths = [], includes = [] } = submission
+  { replayer, hidden, progress }: Worker,
+): Promise<Keep> {
+  const { repository, uploadSha256, tests, testPaths = [], fixPaths = [], includes = [] } = submission
   const { settings, now, bundle } = await venue.read(async ({ tx, now, settings, vault }) => {
-    const bundle = sha256 && vault.open(sha256, (await tx.get(uploads, { seller: owner, sha256 })).sealed)
-    return { settings, now, bundle }
+    const upload = uploadSha256 && (await tx.get(uploads, { seller: owner, sha256: uploadSha256 }))
+    return { settings, now, bundle: upload && vault.open(upload.sha256, upload.sealed) }
   })
   const source = bundle ? { bundle, name: repository } : { path: repository, root: root ?? '' }
   const named = { testPaths, fixPaths, includes }
@@ -74,7 +83,7 @@ async function replayFix(
     memoryBytes: settings.testMemory,
     tasks: settings.testTasks,
   }
-  const fix = must(await verifyFix(sandbox, request, { level, toolchains, now, limits, hidden }, progress))
+  const fix = must(await replayer.verify(request, { level, toolchains, now, limits, hidden }, progress))
 
   const reveal = sealedFix(fix)
   const judged = {
@@ -87,7 +96,7 @@ async function replayFix(
   const results = { baseline: digestOf(fix.baseline), candidate: digestOf(fix.candidate) }
   return async ({ tx, vault }) => {
     const keep = async (bytes: Uint8Array | string) =>
-      submission.dryRun ? vault.seal(bytes).sha256 : vault.put(tx, bytes)
+      submission.dryRun ? sha256(bytes) : vault.put(tx, bytes)
     const kept = { payloadSha256: await keep(reveal), sourceSha256: await keep(fix.retained) }
     return { fix: { parameters, candidateRevision: fix.candidateRevision, toolchains, results, ...kept } }
   }
@@ -97,8 +106,8 @@ async function replayFix(
 async function reproduce(
   venue: Venue,
   findingId: string,
-  { sandbox, hidden, progress }: Bench,
-): Promise<Findings> {
+  { replayer, hidden, progress }: Worker,
+): Promise<Keep> {
   const { fix, retained, now } = await venue.read(async ({ tx, now, vault }) => {
     const fix = await Packages.get(tx, findingId)
     return { fix, retained: await vault.get(tx, fix.sourceSha256), now }
@@ -118,7 +127,7 @@ async function reproduce(
   const rounds: Round[] = []
   while (rounds.length < REPLAY_ROUNDS) {
     const say: Progress = (message) => progress(`Round ${rounds.length + 1} of ${REPLAY_ROUNDS}: ${message}`)
-    const { toolchain, baseline, candidate } = must(await reproduceFix(sandbox, retained, setting, say))
+    const { toolchain, baseline, candidate } = must(await replayer.reproduce(retained, setting, say))
     rounds.push({
       toolchain: toolchainOf(toolchain),
       baseline: summary(baseline),

@@ -8,13 +8,13 @@ import { readSellerCredential } from '../../cli/client/files.js'
 import { Seller } from '../../cli/client/seller.js'
 import { strongestLevel } from '../../cli/host/sandbox.js'
 import { FILES } from '../../cli/venue/site.js'
-import { type Figure, inTurns, percentile, type Setting, timed } from './figure.js'
+import { type Figure, inTurns, median, percentile, type Setting, timed } from './figure.js'
 import { CONNECTIONS, load, stock } from './load.js'
 import { foundVenue, whileServing } from './venue.js'
 
 const ROUNDS = 9
-const LOADED_ROUNDS = 2
-const ALONE_MILLIS = 8000
+const LOADED_ROUNDS = 7
+const WARM_UP_MILLIS = 5000
 const ALLOWANCE_MILLIS = 1000
 
 const MAKE = `git init -q repo && cd repo
@@ -50,18 +50,33 @@ export async function admissionFigures({ bin, root }: Setting): Promise<Figure[]
 
   return whileServing(bin, ['--profile', profile], async ({ url }) => {
     const [admitted, byHand] = await inTurns(ROUNDS, sell, () => shell(BY_HAND))
-    const buyWhile = (work: Promise<unknown>) => {
-      let isOver = false
-      const next = () => (isOver ? undefined : (requests.pop() ?? assert.fail('the stock ran out')))
-      return Promise.all([load(url, next), work.finally(() => (isOver = true))]).then(([waits]) => waits)
-    }
-    await buyWhile(sleep(2000))
-    const [meanwhile, alone]: number[][][] = [[], []]
-    const slowed: number[] = []
+    // One load throughout, since the wait of a new connection would be the p99 of both sides.
+    let answered = -CONNECTIONS
+    let isOver = false
+    const loading = load(url, () => {
+      answered++
+      return isOver ? undefined : (requests.pop() ?? assert.fail('the stock ran out'))
+    })
+    const during = async (work: () => unknown) => ({
+      from: answered,
+      millis: await timed(work),
+      to: answered,
+    })
+    await sleep(WARM_UP_MILLIS)
+    const meanwhile = []
+    const alone = []
     for (let round = 0; round < LOADED_ROUNDS; round++) {
-      meanwhile.push(await buyWhile(timed(sell).then((millis) => slowed.push(millis))))
-      alone.push(await buyWhile(sleep(ALONE_MILLIS)))
+      meanwhile.push(await during(sell))
+      alone.push(await during(() => sleep(meanwhile.at(-1).millis)))
     }
+    isOver = true
+    const waits = await loading
+    const p99 = (spans) =>
+      percentile(
+        spans.flatMap(({ from, to }) => waits.slice(from, to)),
+        0.99,
+      )
+    const slowed = meanwhile.map(({ millis }) => millis)
     return [
       {
         measure: `Admitting a small fix at sandbox level ${sandbox}`,
@@ -74,12 +89,12 @@ export async function admissionFigures({ bin, root }: Setting): Promise<Figure[]
       },
       {
         measure: 'The p99 of purchases meanwhile',
-        value: percentile(meanwhile.flat(), 0.99),
+        value: p99(meanwhile),
         against: 'with no admission',
-        baseline: percentile(alone.flat(), 0.99),
+        baseline: p99(alone),
         unit: 'ms',
         atMost: 2,
-        note: `an admission then takes ${Math.round(Math.max(...slowed) / 1000)} s`,
+        note: `an admission then takes ${Math.round(median(slowed))} ms, and at most ${Math.round(Math.max(...slowed))}`,
       },
     ]
   })

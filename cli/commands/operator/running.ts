@@ -17,9 +17,9 @@ const AUDIT_POLL_MILLIS = 100
 
 export const tickOnce: HandlerOf<typeof declared.tick> = ({ profile }, { progress }) =>
   withSite(profile, async (site) => {
-    let [ticked, reconciledJobs] = [await tick(site.venue), 0]
-    while (await workOnce(site, progress))
-      [ticked, reconciledJobs] = [await tick(site.venue), reconciledJobs + 1]
+    let ticked = await tick(site.venue)
+    let reconciledJobs = 0
+    for (; await workOnce(site, { show: progress }); reconciledJobs++) ticked = await tick(site.venue)
     const { listings, proofs, terminals, purchases, captures } = await site.venue.read(({ tx }) =>
       totalsOf(tx),
     )
@@ -38,8 +38,13 @@ export const tickOnce: HandlerOf<typeof declared.tick> = ({ profile }, { progres
     return {
       json: { schema: 'chio.finding.operator-tick.v1', ...counts, ...jobs, failures },
       text: labelled({
-        ...{ bundles: listings, proofs, terminals, purchase_jobs: purchases, captures },
-        ...{ reconciled_jobs: reconciledJobs, failed_admission_jobs: failedAdmissionJobs.length },
+        bundles: listings,
+        proofs,
+        terminals,
+        purchase_jobs: purchases,
+        captures,
+        reconciled_jobs: reconciledJobs,
+        failed_admission_jobs: failedAdmissionJobs.length,
       }),
       notes: failures.map(({ chore, id, error }) => `${chore} ${short(id)}: ${error}`).join('\n'),
     }
@@ -55,7 +60,7 @@ export const audit: HandlerOf<typeof declared.audit> = ({ profile, rate }, { pro
     while ((await venue.read(({ tx }) => tx.get(audits, { audit_id }))).state !== 'reported') {
       const stopped = (await tick(venue)).failures.find(({ chore }) => chore === 'audits')?.refusal
       if (stopped) abort(stopped.code, stopped.cause)
-      if (!(await workOnce(site, progress))) await sleep(AUDIT_POLL_MILLIS)
+      if (!(await workOnce(site, { show: progress }))) await sleep(AUDIT_POLL_MILLIS)
     }
     const bundle = await venue.read((scope) => auditBundle(scope, epoch_index))
     return shownAudit(bundle, keep(site, 'reports', `audit-${epoch_index}.json`, bundle))

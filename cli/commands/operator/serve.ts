@@ -5,6 +5,7 @@ import { createReplica } from '../../hosted/replica.js'
 import { closeAll, openServing } from '../../hosted/venues.js'
 import { listen, untilSignal } from '../../server/app.js'
 import { startBackground } from '../../server/background.js'
+import { forked } from '../../venue/replayers.js'
 import type { HandlerOf } from '../declare.js'
 import type * as declared from './index.js'
 
@@ -20,7 +21,8 @@ export const serve: HandlerOf<typeof declared.serve> = async (flags, context) =>
     const app = await createReplica(serving, listener, log, draining.signal)
     const stopped = untilSignal()
     const url = await listen(app, listener.address)
-    const background = startBackground(serving.benches, log, { workers: flags.replays ?? serving.replays })
+    const workers = flags.replays ?? serving.replays
+    const background = startBackground(serving.benches, log, { workers, replayer: forked })
     context.print({ json: { listen: url }, text: `serving at ${url}` })
     await stopped
     log.info('shutting down')

@@ -22,7 +22,7 @@ export const packageFix: HandlerOf<typeof declared.packageFix> = (flags, { progr
     const job = await site.venue.write(async (scope) =>
       submitFix(scope, await activePrincipal(scope.tx, seller, 'seller'), submission, false),
     )
-    const result = await awaitJob(site.venue, job, () => workOnce(site, progress))
+    const result = await awaitJob(site.venue, job, () => workOnce(site, { show: progress }))
     ensure('draft' in result, 'store_damaged', 'the job did not end with a draft')
     const { finding_id: findingId, payload_sha256: payloadSha256 } = result.draft.finding
     if (output !== undefined) writeWhole(output, canonical(result.draft))
