@@ -7,7 +7,7 @@ import { ensure } from '../../../spec/result.js'
 import { Client, resolveId } from '../../client/client.js'
 import { floorFile } from '../../client/files.js'
 import { unixNow } from '../../host/clock.js'
-import { readEdited, readSigned } from '../../host/json.js'
+import { readEdited } from '../../host/json.js'
 import { labelled } from '../../output.js'
 import { clientOptions, connect } from '../connect.js'
 import type { Context, HandlerOf, Values } from '../declare.js'
@@ -70,8 +70,8 @@ async function byFiles(flags: Flags, context: Context): Promise<Checked> {
     'give --credential, or all of --feed, --operator-authorization, --service-bond, --rollback-floor and --max-epoch-age-secs',
   )
   const [authorization, bond] = [
-    await readSigned(OperatorAuthorization, operatorAuthorization),
-    await readSigned(ServiceBond, serviceBond),
+    await readEdited(OperatorAuthorization, operatorAuthorization),
+    await readEdited(ServiceBond, serviceBond),
   ]
   const isOfFeed = authorization.feed_id === feed && bond.operator_id === authorization.operator.authority_id
   ensure(isOfFeed, 'status_operator_mismatch', `the authorization and the bond are not both of ${feed}`)

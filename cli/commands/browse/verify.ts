@@ -1,16 +1,17 @@
 import { verifyFinding } from '../../../core/signing/envelope.js'
+import type { StatusQuery } from '../../../core/status/proof.js'
 import { evaluateFacets, requiredFacets, shortfall } from '../../../core/verify/facets.js'
 import { checkSignatures, evidenceDigest } from '../../../core/verify/bundle.js'
-import { checkStatus } from '../../../core/verify/status.js'
+import { checkStatus, checkStatusAnswer, currentFeed } from '../../../core/verify/status.js'
 import { Trust } from '../../../core/verify/trust.js'
 import { Finding } from '../../../spec/artifacts/finding.js'
 import { FACETS } from '../../../spec/artifacts/verifier.js'
 import { digestOf } from '../../../spec/canonical.js'
 import { MAX_FINDING_BYTES, MAX_RECIPE_BYTES } from '../../../spec/limits/artifacts.js'
-import { type Market, pinnedFeed } from '../../../spec/market.js'
+import type { Market } from '../../../spec/market.js'
 import { AnyProfile } from '../../../spec/profiles.js'
-import { ProofBundle } from '../../../spec/proof.js'
-import { attempt, ensure, isRefused, must } from '../../../spec/result.js'
+import { type KeyEvidence, ProofBundle } from '../../../spec/proof.js'
+import { attempt, ensure, isRefused, must, type Result } from '../../../spec/result.js'
 import { resolveId } from '../../client/client.js'
 import type { Connection } from '../../client/connection.js'
 import { floorFile } from '../../client/files.js'
@@ -104,16 +105,9 @@ async function proofFor(
   flags: Flags,
   connection?: Connection,
 ): Promise<ProofBundle | undefined> {
-  const fetched =
-    flags.evidence || !connection
-      ? undefined
-      : await attempt(() => connection.call('proof', { id }, undefined))
-  const isUnlisted = fetched && isRefused(fetched) && fetched.left.code === 'not_found'
   const proof = flags.evidence
     ? await readSigned(ProofBundle, flags.evidence)
-    : fetched && !isUnlisted
-      ? must(fetched)
-      : undefined
+    : connection && (await listedProof(connection, id))
   ensure(
     !proof || proof.bundle.finding.finding_id === id,
     'proof_invalid',
@@ -123,31 +117,36 @@ async function proofFor(
   return proof && recipe ? { ...proof, replayRecipeB64: recipe.toString('base64') } : proof
 }
 
+/** A finding that was only published has no proof. */
+async function listedProof(connection: Connection, id: string): Promise<ProofBundle | undefined> {
+  const fetched = await attempt(() => connection.call('proof', { id }, undefined))
+  return isRefused(fetched) && fetched.left.code === 'not_found' ? undefined : must(fetched)
+}
+
+/** From the status proof in the evidence, or else from the venue. Either may be under a rotated key. */
 async function statusOf(
   { finding_id: id }: Finding,
   market: Market,
-  flags: Flags,
+  { statusRollbackFloor: floor }: Flags,
   proof?: ProofBundle,
   connection?: Connection,
-) {
-  const { statusRollbackFloor: floor } = flags
-  ensure(
-    floor || !proof?.statusProofInputB64,
-    'usage',
-    'evidence with a status proof needs --status-rollback-floor',
-  )
-  if (!floor || !(proof?.statusProofInputB64 || connection)) return undefined
+): Promise<Result<'live' | 'retracted'> | undefined> {
+  const queryUnder = (keys: KeyEvidence): StatusQuery => ({
+    authorization: currentFeed(market, keys),
+    findingId: id,
+    now: unixNow(),
+    maxEpochAgeSecs: market.statusMaxEpochAgeSecs,
+  })
+  if (proof?.statusProofInputB64) {
+    ensure(floor, 'usage', 'evidence with a status proof needs --status-rollback-floor')
+    const bytes = Buffer.from(proof.statusProofInputB64, 'base64')
+    return attempt(async () => (await checkStatus(bytes, queryUnder(proof), floorFile(floor))).status)
+  }
+  if (!floor || !connection) return undefined
   return attempt(async () => {
-    const authorization = pinnedFeed(market)
-    const encoded =
-      proof?.statusProofInputB64 ??
-      (await connection?.call('statusProof', { feed: authorization.feed_id, id }, undefined))?.proof_input_b64
-    const query = {
-      authorization,
-      findingId: id,
-      now: unixNow(),
-      maxEpochAgeSecs: market.statusMaxEpochAgeSecs,
-    }
-    return (await checkStatus(Buffer.from(encoded ?? '', 'base64'), query, floorFile(floor))).status
+    const keys = await connection.call('keys', undefined, undefined)
+    const feed = market.statusFeedOperator.feedId
+    const answer = await connection.call('statusProof', { feed, id }, undefined)
+    return (await checkStatusAnswer(answer, queryUnder(keys), floorFile(floor))).status
   })
 }
