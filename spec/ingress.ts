@@ -43,9 +43,9 @@ function parse(text: string, what: string, maxMagnitude: number): unknown {
     value = JSON.parse(text)
   } catch (error) {
     ensure(text.trim(), 'not_json', `${what} is empty`)
-    // The engine's message quotes the input, which may hold a secret, so only its position is kept.
-    const position = / at position \d+/.exec(String(error))?.[0] ?? ''
-    abort('not_json', `${what} is not valid JSON${position}`)
+    // The engine's message may go on to quote the input, which may hold a secret.
+    const fault = String(error).replace(/^SyntaxError: |[, .]*["\p{Surrogate}].*/gsu, '')
+    abort('not_json', `${what} is not valid JSON (${fault})`)
   }
   const check = (inner: unknown, depth: number): void => {
     if (typeof inner === 'string') {

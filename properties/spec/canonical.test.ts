@@ -67,7 +67,10 @@ test.each([
 
 test.each([
   ['', 'not_json', 'empty'],
-  ['{"a":1,}', 'not_json', 'not valid JSON'],
+  ['{"a":1,}', 'not_json', 'at position 7'],
+  ['// mine\n{}', 'not_json', "not valid JSON (Unexpected token '/')"],
+  ['{"a":“b”}', 'not_json', "not valid JSON (Unexpected token '“')"],
+  ['{"a":', 'not_json', 'Unexpected end'],
   ['{"a":1,"a":1}', 'not_json', 'duplicate key "a"'],
   ['[{"a":{"b":"}","\\u0062":2}}]', 'not_json', 'duplicate key "b"'],
   ['"\\ud800"', 'not_json', 'lone surrogate'],

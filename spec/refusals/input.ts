@@ -11,7 +11,7 @@ export const inputRefusals = stage('input', {
   ],
   too_large: [413, 'Input is within its stated limit.', 'Send less; the manual lists every limit.'],
   not_utf8: [400, 'Text is UTF-8.', 'Save the file as UTF-8.'],
-  not_json: [400, 'The input is I-JSON.', 'Correct the JSON.'],
+  not_json: [400, 'The input is I-JSON.', 'Correct the JSON, which allows no comment and no trailing comma.'],
   not_canonical: [
     400,
     'Signed input is exactly its own canonical form (RFC 8785).',
