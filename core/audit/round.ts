@@ -68,7 +68,7 @@ export async function advanceAudit(venue: Venue): Promise<void> {
     return audit.state === 'committed' && scope.now > audit.updated_at ? audit : undefined
   })
   if (!audit) return
-  const { epoch, drawn } = await venue.read((scope) => drawOf(scope, audit))
+  const { epoch, drawn } = await venue.read((scope) => roundOf(scope, audit))
   for (const target of drawn) await attemptTarget(venue, epoch, target)
   await venue.write((scope) => report(scope, audit))
 }
@@ -110,32 +110,36 @@ async function commit(
   await Rounds.put(tx, audit_id, { epoch, authorization, seed })
 }
 
-async function drawOf({ tx }: Scope, { audit_id }: Audit) {
+async function roundOf({ tx }: Scope, { audit_id }: Audit) {
   const [round, eligible] = [await Rounds.get(tx, audit_id), await Snapshots.get(tx, audit_id)]
   return { ...round, eligible, drawn: must(select(round.epoch.body, round.seed, eligible)) }
 }
 
 async function report(scope: Scope, audit: Audit): Promise<void> {
   const { tx, now, keys } = scope
-  const { epoch, authorization, seed, eligible, drawn } = await drawOf(scope, audit)
-  const resolutions = []
-  for (const target of drawn) resolutions.push(await resolutionOf(tx, epoch, target))
-  const unresolved = resolutions.filter((resolution) => !resolution).length
-  if (unresolved > 0 || (await markReported(tx, audit.audit_id, unresolved)).write === 'existing_same') return
+  const { epoch, authorization, seed, eligible, drawn } = await roundOf(scope, audit)
+  const attempts: AuditBundle['attempts'] = []
+  const outcomes: AuditBundle['outcomes'] = []
+  const misses: AuditReport['body']['missed_attempts'] = []
+  for (const target of drawn) {
+    const resolution = await resolutionOf(tx, epoch, target)
+    if (!resolution) return
+    if ('reason' in resolution) misses.push(resolution)
+    else {
+      attempts.push(resolution.attempt)
+      outcomes.push(resolution.outcome)
+    }
+  }
+  const unresolved = drawn.length - attempts.length - misses.length
+  if ((await markReported(tx, audit.audit_id, unresolved)).write === 'existing_same') return
 
-  const decided = resolutions.flatMap((resolution) =>
-    resolution && 'attempt' in resolution ? [resolution] : [],
-  )
-  const [attempts, outcomes] = [decided.map(({ attempt }) => attempt), decided.map(({ outcome }) => outcome)]
   const body = {
     audit_epoch_envelope_sha256: digestOf(epoch),
     revealed_seed: seed,
     selected_finding_ids: drawn.map(({ findingId }) => findingId),
     attempt_envelope_sha256s: attempts.map(digestOf),
     outcome_envelope_digests: outcomes.map(digestOf),
-    missed_attempts: resolutions.flatMap((resolution) =>
-      resolution && 'reason' in resolution ? [resolution] : [],
-    ),
+    missed_attempts: misses,
     reported_at: now,
   }
   const report = seal(AuditReport, body, keys.signer('audit-authority'))

@@ -32,13 +32,8 @@ export const verifyAudit = (bundle: AuditBundle, market: Market): Result<AuditRe
     demand(report.audit_epoch_envelope_sha256 === digestOf(bundle.epoch), 'the report is of another round')
 
     const drawn = must(select(bundle.epoch.body, report.revealed_seed, bundle.eligible))
-    demand(
-      sameSet(
-        report.selected_finding_ids,
-        drawn.map(({ findingId }) => findingId),
-      ),
-      'the selection is not the draw',
-    )
+    const drawnIds = drawn.map(({ findingId }) => findingId)
+    demand(sameSet(report.selected_finding_ids, drawnIds), 'the selection is not the draw')
     const attempted = drawn.filter(
       ({ findingId }) => !report.missed_attempts.some((miss) => miss.finding_id === findingId),
     )
@@ -82,7 +77,8 @@ function checkRound(bundle: AuditBundle, live: Live): void {
 
 function checkAttempt({ epoch, attempts, outcomes, report }: AuditBundle, target: Drawn, live: Live): void {
   const signed = attempts.find(({ body }) => body.finding_id === target.findingId)
-  const decided = outcomes.find(({ body }) => body.challenge_envelope_sha256 === (signed && digestOf(signed)))
+  const digest = signed && digestOf(signed)
+  const decided = outcomes.find(({ body }) => body.challenge_envelope_sha256 === digest)
   demand(signed && decided, `${target.findingId} has neither an outcome nor a reported miss`)
   const attempt = must(verify(Challenge, signed, epoch.body.audit_authority))
   const outcome = must(verify(ChallengeOutcome, decided))
