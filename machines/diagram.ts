@@ -1,13 +1,9 @@
 // A machine's transition table as diagram text: Mermaid for a git host, Graphviz for an SVG.
-import type { Edge, Lifecycle } from './lifecycle.js'
+import type { Check, Edge, Lifecycle } from './lifecycle.js'
 
 /** The edges that compete for one event in one state, in the order in which they are tried. */
 export const branches = ({ edges }: Lifecycle, from: string, event: string): Edge[] =>
   edges.filter((edge) => edge.from === from && edge.event === event)
-
-/** An edge's guard, or `otherwise` for the unguarded last of several branches. */
-export const conditionOf = (lifecycle: Lifecycle, { from, event, guard }: Edge): string | null =>
-  guard ?? (branches(lifecycle, from, event).length > 1 ? 'otherwise' : null)
 
 /** The machine's edges, after the one that makes a row. That one comes from no state. */
 export const arrowsOf = ({ initial, entry, edges }: Lifecycle): Edge[] => [
@@ -15,25 +11,47 @@ export const arrowsOf = ({ initial, entry, edges }: Lifecycle): Edge[] => [
   ...edges,
 ]
 
-function labelOf(lifecycle: Lifecycle, edge: Edge): string[] {
-  const condition = conditionOf(lifecycle, edge)
-  return condition ? [edge.event, `[${condition}]`] : [edge.event]
+/** An edge, with all that a reader is told about when it is taken. */
+export interface Arrow extends Edge {
+  /** Its guard, or `otherwise` for the unguarded last of several branches. */
+  readonly condition: string | null
+  readonly checks: readonly Check[]
+  /** The guards of the branches that are tried before it. */
+  readonly after: readonly string[]
+  /** Where the event leads when this guard fails. Without one, it is refused. */
+  readonly orElse: string | undefined
 }
 
+export const explainedArrows = (lifecycle: Lifecycle): Arrow[] =>
+  arrowsOf(lifecycle).map((edge) => {
+    const rivals = branches(lifecycle, edge.from, edge.event)
+    const place = rivals.indexOf(edge)
+    return {
+      ...edge,
+      condition: edge.guard ?? (rivals.length > 1 ? 'otherwise' : null),
+      checks: lifecycle.guards[edge.guard ?? '']?.checks ?? [],
+      after: rivals.slice(0, place).flatMap(({ guard }) => guard ?? []),
+      orElse: rivals[place + 1]?.to,
+    }
+  })
+
+const labelOf = ({ event, condition }: Arrow): string[] => (condition ? [event, `[${condition}]`] : [event])
+
 export function mermaid(lifecycle: Lifecycle): string {
-  const arrows = arrowsOf(lifecycle).map(
-    (edge) => `${edge.from || '[*]'} --> ${edge.to}: ${labelOf(lifecycle, edge).join(' ')}`,
+  const arrows = explainedArrows(lifecycle).map(
+    (edge) => `${edge.from || '[*]'} --> ${edge.to}: ${labelOf(edge).join(' ')}`,
   )
   const ends = lifecycle.states.filter(({ terminal }) => terminal).map(({ name }) => `${name} --> [*]`)
   return ['stateDiagram-v2', ...arrows, ...ends].join('\n  ')
 }
 
-export type Attributes = Readonly<Record<string, string | number>>
+type Attributes = Readonly<Record<string, string | number>>
 
 /** Further Graphviz attributes of each state and edge, such as a class or a link. */
 export interface Decoration {
   state?(name: string): Attributes
-  edge?(edge: Edge): Attributes
+  /** Its number is its place in `arrowsOf`. */
+  edge?(edge: Edge, number: number): Attributes
 }
 
 export function graphviz(lifecycle: Lifecycle, decorate: Decoration = {}): string {
@@ -41,10 +59,10 @@ export function graphviz(lifecycle: Lifecycle, decorate: Decoration = {}): strin
     const own = { tooltip: description, peripheries: terminal ? 2 : 1, ...decorate.state?.(name) }
     return `"${name}" ${listed(own)}`
   })
-  const arrows = arrowsOf(lifecycle).map((edge) => {
+  const arrows = explainedArrows(lifecycle).map((edge, number) => {
     // The spaces keep a label clear of its own arrow and of the next one.
-    const label = labelOf(lifecycle, edge).map((line) => `  ${line}  `)
-    return `"${edge.from}" -> "${edge.to}" ${listed({ label: label.join('\n'), ...decorate.edge?.(edge) })}`
+    const label = labelOf(edge).map((line) => `  ${line}  `)
+    return `"${edge.from}" -> "${edge.to}" ${listed({ label: label.join('\n'), ...decorate.edge?.(edge, number) })}`
   })
   const ends = lifecycle.states.filter(({ terminal }) => terminal).map(({ name }) => `"${name}"`)
   const lines = [

@@ -137,8 +137,10 @@ export const oneOf = <Branches extends Shape[]>(...branches: Branches): Codec<Ty
 
 export const nullable = <A>(codec: Codec<A>): Codec<A | null> => oneOf(codec, literal(null))
 
-/** Adds rules that relate members, each under the words that a breach is reported in. */
-export const where = <A>(codec: Codec<A>, rules: Readonly<Record<string, (value: A) => boolean>>): Codec<A> =>
+/** Rules that relate members, each under the words that a breach is reported in. */
+export type Rules<A> = Readonly<Record<string, (value: A) => boolean>>
+
+export const where = <A>(codec: Codec<A>, rules: Rules<A>): Codec<A> =>
   checked(codec.name, codec.jsonSchema, (value) => {
     const decoded = codec.validate(value, HERE)
     if (E.isLeft(decoded)) return decoded.left
@@ -150,9 +152,6 @@ export const allDistinct = (values: readonly unknown[]): boolean => new Set(valu
 
 export const distinct = <A>(codec: Codec<A[]>, keyOf: (item: A) => unknown = t.identity): Codec<A[]> =>
   where(codec, { 'no repeated item': (items) => allDistinct(items.map(keyOf)) })
-
-/** Rules that relate members, each under the words that a breach is reported in. */
-export type Rules<A> = Readonly<Record<string, (value: A) => boolean>>
 
 /** The rule that one member is strictly above another. */
 export const rising = <Low extends string, High extends string>(

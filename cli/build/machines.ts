@@ -1,5 +1,5 @@
 // A page for each machine, the laws, the refusals and the DDL.
-import { mermaid } from '../../machines/diagram.js'
+import { type Arrow, explainedArrows, mermaid } from '../../machines/diagram.js'
 import { lifecycles } from '../../machines/index.js'
 import type { Lifecycle } from '../../machines/lifecycle.js'
 import { checkedLaws } from '../../machines/model/check.js'
@@ -9,7 +9,7 @@ import { formatStatements } from '../../store/engine/format.js'
 import type { Dialect } from '../../store/engine/table.js'
 import { triggerSource } from '../../store/engine/triggers.js'
 import { venueFormat } from '../../store/venue/format.js'
-import { anchorOf, type Arrow, arrows, lawsOf, triggers } from '../web/describe.js'
+import { anchorOf, lawsOf, triggers } from '../web/describe.js'
 import { code, fenced, page, prose, table } from './markdown.js'
 
 /** By path under spec/generated/. */
@@ -58,7 +58,7 @@ function machinePage(lifecycle: Lifecycle): string[] {
     'A guard is checked in order, and the first unmet requirement gives the [refusal](../refusals.md). An event with no edge is refused with `illegal_transition`.',
     table(
       ['From', 'Event', 'To', 'Requires that'],
-      arrows(lifecycle).map((edge) => [
+      explainedArrows(lifecycle).map((edge) => [
         edge.from ? code(edge.from) : 'a new row',
         code(edge.event),
         code(edge.to),

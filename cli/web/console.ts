@@ -4,6 +4,7 @@ import * as overview from '../../core/operator/overview.js'
 import { reportsOf } from '../../core/venue/policy.js'
 import type { Scope } from '../../core/venue/venue.js'
 import type { NextStep } from '../../spec/messages/dispute.js'
+import { abort } from '../../spec/result.js'
 import { escaped, money, short, time } from '../output.js'
 import { code, type Content, type Html, html, link, table } from './html.js'
 import { page } from './page.js'
@@ -116,11 +117,11 @@ const SHELL = {
 }
 
 export async function listPage(scope: Scope, section: string, number: number): Promise<string> {
-  const list = LISTS[section]
+  const list = LISTS[section] ?? abort('not_found', `the console has no ${section}`)
   // One more row than is shown says whether another page follows.
-  const rows = (await list?.rows(scope, { offset: (number - 1) * PAGE_ROWS, limit: PAGE_ROWS + 1 })) ?? []
+  const rows = await list.rows(scope, { offset: (number - 1) * PAGE_ROWS, limit: PAGE_ROWS + 1 })
   const turn = (to: number, label: string): Html => link(`${pathOf(section)}?page=${to}`, label)
-  const body = html`${rows.length > 0 ? table(list?.header ?? [], rows.slice(0, PAGE_ROWS)) : html`<p class="faint">${list?.empty}</p>`}
+  const body = html`${rows.length > 0 ? table(list.header, rows.slice(0, PAGE_ROWS)) : html`<p class="faint">${list.empty}</p>`}
     <p>
       ${number > 1 && turn(number - 1, '← Previous page')}
       ${rows.length > PAGE_ROWS && turn(number + 1, 'Next page →')}

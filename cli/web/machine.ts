@@ -1,13 +1,14 @@
 // A machine's page on the spec site. Selecting an edge is following a link, so it needs no script.
+import { type Arrow, explainedArrows } from '../../machines/diagram.js'
 import type { Lifecycle } from '../../machines/lifecycle.js'
 import { type Trigger, triggerSource } from '../../store/engine/triggers.js'
-import { anchorOf, type Arrow, arrows, lawsOf, triggers } from './describe.js'
+import { anchorOf, lawsOf, triggers } from './describe.js'
 import { code, type Html, html, link, prose, table } from './html.js'
 import { machineSvg } from './svg.js'
 
 export async function machineBody(lifecycle: Lifecycle): Promise<Html> {
   const { description, storage, states } = lifecycle
-  const [edges, laws, installed] = [arrows(lifecycle), lawsOf(lifecycle), triggers(lifecycle)]
+  const [edges, laws, installed] = [explainedArrows(lifecycle), lawsOf(lifecycle), triggers(lifecycle)]
   const stateRows = states.map(({ name, terminal, description }) => [
     code(name),
     [description, terminal && html` <span class="faint">Terminal.</span>`],

@@ -1,6 +1,6 @@
 // A machine as an inline SVG. It has classes and no styles, so the stylesheet colours it.
 import { instance } from '@viz-js/viz'
-import { arrowsOf, graphviz } from '../../machines/diagram.js'
+import { graphviz } from '../../machines/diagram.js'
 import type { Edge, Lifecycle } from '../../machines/lifecycle.js'
 import { Html, html } from './html.js'
 
@@ -22,19 +22,15 @@ export async function machineSvg(
   lifecycle: Lifecycle,
   { current, path = [], href }: Marks = {},
 ): Promise<Html> {
-  const names = arrowsOf(lifecycle).map(nameOf)
   const taken = path.map(nameOf)
   const dot = graphviz(lifecycle, {
     state: (name) => ({
       class: name === current ? 'current' : path.some(({ to }) => to === name) ? 'visited' : 'state',
     }),
-    edge(edge) {
-      const number = names.indexOf(nameOf(edge))
-      return {
-        class: `edge-${number}${taken.includes(nameOf(edge)) ? ' taken' : ''}`,
-        ...(href && { href: href(number), tooltip: `${edge.event} to ${edge.to}` }),
-      }
-    },
+    edge: (edge, number) => ({
+      class: `edge-${number}${taken.includes(nameOf(edge)) ? ' taken' : ''}`,
+      ...(href && { href: href(number), tooltip: `${edge.event} to ${edge.to}` }),
+    }),
   })
   const drawn = (await (viz ??= instance())).renderString(dot, { format: 'svg_inline' })
   // Graphviz numbers its ids afresh in each drawing, and titles each group with its own syntax.

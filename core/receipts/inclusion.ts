@@ -15,20 +15,15 @@ export const verifyInclusion = (
     const { body } = must(verifyCheckpoint(checkpoint))
     const { tree_size, leaf_index, audit_path } = proof.proof
     const index = proof.receipt_seq - body.batch_start_seq
-    const require = (holds: boolean, cause: string): void =>
+    const isOfTree = proof.merkle_root === body.merkle_root && tree_size === body.tree_size
+    const isInPlace = proof.leaf_index === index && leaf_index === index
+    const demand = (holds: boolean, cause: string): void =>
       ensure(holds, 'not_included', `receipt ${receipt.id}: ${cause}`)
-    require(proof.checkpoint_seq === body.checkpoint_seq, 'the proof is for another checkpoint')
-    require(proof.merkle_root === body.merkle_root &&
-      tree_size === body.tree_size, 'the proof is for another tree')
-    require(proof.leaf_index === index &&
-      leaf_index === index, "the proof's indexes do not match its receipt_seq")
-    require(includes(
-      body.merkle_root,
-      tree_size,
-      index,
-      leafOf(receipt),
-      audit_path,
-    ), 'the path does not lead to the signed root')
+    demand(proof.checkpoint_seq === body.checkpoint_seq, 'the proof is for another checkpoint')
+    demand(isOfTree, 'the proof is for another tree')
+    demand(isInPlace, "the proof's indexes do not match its receipt_seq")
+    const leadsToRoot = includes(body.merkle_root, tree_size, index, leafOf(receipt), audit_path)
+    demand(leadsToRoot, 'the path does not lead to the signed root')
   })
 
 /** The proof for one receipt of a checkpoint's batch. */

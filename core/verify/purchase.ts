@@ -13,7 +13,7 @@ import { signerIn } from './receipts.js'
 
 const demand: Demand = demanding('terminal_invalid')
 
-export const terminalOf = (result: PurchaseResult): Terminal =>
+const terminalOf = (result: PurchaseResult): Terminal =>
   result.verdict === 'allow' ? result.purchaseRecord : result.failedDelivery
 
 export const isRecord = (terminal: Terminal): terminal is PurchaseRecord => 'purchase_key' in terminal.body

@@ -5,7 +5,7 @@ import { type Market, pinnedFeed } from '../../spec/market.js'
 import type { StatusProof } from '../../spec/messages/catalogue.js'
 import type { KeyEvidence } from '../../spec/proof.js'
 import { ensure, must } from '../../spec/result.js'
-import { type Floor, observe } from '../status/floor.js'
+import { type Floor, observe, type Observed } from '../status/floor.js'
 import { type StatusQuery, type VerifiedStatus, verifyStatusProof } from '../status/proof.js'
 import { Trust } from './trust.js'
 
@@ -27,7 +27,7 @@ export async function checkStatus(
   floors: FloorStore,
 ): Promise<VerifiedStatus> {
   const verified = must(verifyStatusProof(bytes, query))
-  let verdict
+  let verdict: Observed['verdict'] | undefined
   await floors.update((stored) => {
     // Checks that overlap finish in any order, so a clock only counts as turned back beyond the skew.
     const last = stored?.trusted_time ?? 0

@@ -72,6 +72,7 @@ export const escrowLaws: Law[] = [
         if (state.startsWith('full') && (state === 'full_released') !== isIn(held, 'full_released'))
           yield `${id} is ${state} at the venue, and ${held.state} at the service`
       }
+      // The model explores a remittance alone, where it has no amount.
       for (const { id, state, units = 0, inbound } of world.remittances) {
         const gained = moved(world, id, 'remittance_in') - moved(world, id, 'remittance_out')
         const due = inbound ? (state === 'paid' ? units : 0) : state === 'declined' ? 0 : -units

@@ -20,7 +20,7 @@ export type FeeTerminal = TypeOf<typeof FeeTerminal>
 
 type Fee = Omit<FeeTerminal, 'instruction_sha256' | 'observation_sha256'>
 
-export function feeIdempotencyKey(fee: Fee, findingId: string, listingId: string): string {
+function feeIdempotencyKey(fee: Fee, findingId: string, listingId: string): string {
   const event =
     fee.event === 'publication'
       ? 'publication:0'

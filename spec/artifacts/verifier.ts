@@ -27,7 +27,7 @@ export const FACETS = [
 export const Facet = literal(...FACETS)
 export type Facet = TypeOf<typeof Facet>
 
-export const sharesKeyAtOnce = (a: KeyPolicy, b: KeyPolicy): boolean =>
+const sharesKeyAtOnce = (a: KeyPolicy, b: KeyPolicy): boolean =>
   a.key === b.key && a.valid_from < b.valid_until && b.valid_from < a.valid_until
 
 const ReceiptSigner = closed({ role: literal('production', 'delivery', 'replay'), policy: KeyPolicy })

@@ -6,7 +6,7 @@ export const MAX_JSON_DEPTH = 64
 export const MAX_PAYLOAD_BYTES = 8 * MiB
 /** A signed finding. */
 export const MAX_FINDING_BYTES = 256 * KiB
-/** A replay recipe, one of its dependencies, or a verifier profile. */
+/** A replay recipe, or one evidence receipt, in a proof. */
 export const MAX_RECIPE_BYTES = 1 * MiB
 /** A signed challenge. */
 export const MAX_CHALLENGE_BYTES = 1 * MiB

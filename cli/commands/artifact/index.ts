@@ -1,4 +1,4 @@
-import { type Command, command, optional, positional, string } from '../declare.js'
+import { type Command, command, hex, optional, positional, string } from '../declare.js'
 
 const file = positional(string('FILE', 'A JSON file in any layout, or - for standard input'))
 
@@ -6,7 +6,7 @@ export const verifyArtifact = command({
   path: 'artifact verify',
   summary: "Check any artifact's members, id and signature, without a clock",
   example: 'finding.json',
-  flags: { file, signer: optional(string('KEY', 'The public key that must have signed it, in hex')) },
+  flags: { file, signer: optional(hex('KEY', 'The public key that must have signed it, in hex')) },
   load: async () => (await import('./verify.js')).verify,
 })
 

@@ -7,9 +7,8 @@ import type { verifyArtifact } from './index.js'
 import { readJson } from './read.js'
 
 export const verify: HandlerOf<typeof verifyArtifact> = async ({ file, signer }) => {
-  const pin = signer?.toLowerCase()
-  ensure(pin === undefined || Key.is(pin), 'usage', `--signer expects ${Key.name}`)
-  const found = must(inspect(await readJson(file), pin))
+  ensure(signer === undefined || Key.is(signer), 'usage', `--signer expects ${Key.name}`)
+  const found = must(inspect(await readJson(file), signer))
   const { schema, digest, pinned } = found
   return {
     json: found,

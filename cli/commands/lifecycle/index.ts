@@ -1,6 +1,6 @@
 // One group of read-only commands for each declared machine. The list is generated, so that help loads no machine.
 import machines from '../../../spec/generated/machines.json' with { type: 'json' }
-import { type Command, command, optional, positional, string, whole } from '../declare.js'
+import { type Command, command, fallback, optional, positional, string, whole } from '../declare.js'
 import { profile } from '../flags.js'
 
 const rows = () => import('./rows.js')
@@ -20,7 +20,7 @@ export const lifecycleCommands: Command[] = machines.flatMap(({ name }) => {
       flags: {
         ...source,
         state: optional(string('STATE', 'only rows in this state')),
-        limit: optional(whole('N', 'the most rows; 100 if not given')),
+        limit: fallback(100, whole('N', 'the most rows')),
       },
       load: async () => (await rows()).list(name),
     }),

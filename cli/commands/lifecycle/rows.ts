@@ -13,8 +13,6 @@ interface Source {
   readonly store?: string
 }
 
-const DEFAULT_LIMIT = 100
-
 async function inspect(
   machine: string,
   { profile, store: location = '' }: Source,
@@ -38,9 +36,9 @@ const readable = (column: string, value: unknown): string =>
 
 export const list =
   (machine: string) =>
-  (flags: Source & { state?: string; limit?: number }): Promise<Output> =>
+  (flags: Source & { state?: string; limit: number }): Promise<Output> =>
     inspect(machine, flags, async (inspector) => {
-      const rows = await inspector.list({ state: flags.state, limit: flags.limit ?? DEFAULT_LIMIT })
+      const rows = await inspector.list({ state: flags.state, limit: flags.limit })
       const cells = rows.map((row) => [
         short(row.id),
         ...['state', 'created_at', 'updated_at'].map((column) => readable(column, row[column])),

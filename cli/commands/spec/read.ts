@@ -1,4 +1,4 @@
-import { arrowsOf, conditionOf, graphviz, mermaid } from '../../../machines/diagram.js'
+import { explainedArrows, graphviz, mermaid } from '../../../machines/diagram.js'
 import { lifecycles } from '../../../machines/index.js'
 import type { Lifecycle } from '../../../machines/lifecycle.js'
 import { abort } from '../../../spec/result.js'
@@ -46,11 +46,11 @@ export const table: HandlerOf<typeof specTable> = async ({ machine }) => {
     state.terminal ? `${state.name} (terminal)` : state.name,
     state.description,
   ])
-  const edgeRows = arrowsOf(lifecycle).map((edge) => [
-    edge.from || '(new)',
-    edge.event,
-    conditionOf(lifecycle, edge),
-    edge.to,
+  const edgeRows = explainedArrows(lifecycle).map(({ from, event, condition, to }) => [
+    from || '(new)',
+    event,
+    condition,
+    to,
   ])
   const checkRows = guards.flatMap(({ guard, checks }) =>
     checks.map(({ says, code }, index) => [index === 0 ? guard : '', says, code]),

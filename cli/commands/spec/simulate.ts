@@ -1,4 +1,4 @@
-import { branches, conditionOf } from '../../../machines/diagram.js'
+import { explainedArrows } from '../../../machines/diagram.js'
 import type { Edge, Lifecycle } from '../../../machines/lifecycle.js'
 import { abort, ensure } from '../../../spec/result.js'
 import type { HandlerOf } from '../declare.js'
@@ -37,7 +37,7 @@ export const simulate: HandlerOf<typeof specSimulate> = async ({ machine, events
 function walk(lifecycle: Lifecycle, from: string, word: string, position: number): Walked {
   const [name = '', pick] = word.split(/:(.*)/s)
   const event = name.toUpperCase()
-  const rivals = branches(lifecycle, from, event)
+  const rivals = explainedArrows(lifecycle).filter((edge) => edge.from === from && edge.event === event)
   const legal = eventsFrom(lifecycle, from).join(', ')
   const instead = legal ? `it takes ${legal}` : 'it is terminal'
   const cause = `step ${position}: ${lifecycle.name} cannot take ${name} from ${from}; ${instead}`
@@ -45,16 +45,18 @@ function walk(lifecycle: Lifecycle, from: string, word: string, position: number
 
   const spelled = (edge: Edge): string => `${event}:${edge.to}`
   const edge =
-    rivals.find((each) => pick === undefined || [each.to, conditionOf(lifecycle, each)].includes(pick)) ??
+    rivals.find((each) => pick === undefined || [each.to, each.condition].includes(pick)) ??
     abort(
       'illegal_transition',
       `step ${position}: ${word} is no branch; give ${rivals.map(spelled).join(' or ')}`,
     )
-  const passedOver = rivals.slice(0, rivals.indexOf(edge)).map(({ guard }) => `guard ${guard} fails`)
-  const checks = lifecycle.guards[edge.guard ?? '']?.checks ?? []
+  const { guard, to, after, checks } = edge
   return {
-    ...edge,
-    assumes: [...passedOver, ...checks.map(({ says }) => says)],
+    from,
+    event,
+    guard,
+    to,
+    assumes: [...after.map((earlier) => `guard ${earlier} fails`), ...checks.map(({ says }) => says)],
     alternatives: rivals.filter((rival) => rival !== edge).map(spelled),
   }
 }
