@@ -17,14 +17,14 @@ import { advanceHead } from './dispute/head.js'
 import { recordRefund } from './escrow/purchase.js'
 import { catchUpWith, remitOut, waitingServices } from './escrow/remit.js'
 import { advanceJob } from './jobs/apply.js'
-import { dropStaleUploads, staleUploads } from './jobs/submit.js'
+import { dropStaleUploads, sellersWithStaleUploads } from './jobs/uploads.js'
 import { checkpoint, isBehind } from './receipts/log.js'
 import { expiredPools, sweepPool } from './sale/pools.js'
 import { freshEpoch, publishStatus } from './status/feed.js'
 import type { Scope, Venue } from './venue/venue.js'
 
 interface Chore {
-  /** What is due. Each query reads an index of live rows, so an idle pass costs the same in any venue. */
+  /** What is due. No query reads finished sales or disputes, so an idle pass costs the same however many there are. */
   due(scope: Scope): Promise<readonly { id: string }[]>
   run(venue: Venue, id: string): Promise<unknown>
 }
@@ -71,7 +71,7 @@ const CHORES: Readonly<Record<string, Chore>> = {
   },
   collateral: { due: rows(dueCollateral), run: writing(({ tx }, id) => windDown(tx, id)) },
   pools: { due: rows(expiredPools), run: writing(sweepPool) },
-  uploads: { due: rows(staleUploads), run: writing(dropStaleUploads) },
+  uploads: { due: rows(sellersWithStaleUploads), run: writing(dropStaleUploads) },
   escrows: { due: rows(overdueEscrows), run: writing(({ tx }, id) => recordRefund(tx, id)) },
   repayments: { due: rows(owedAbroad), run: writing(remitOut) },
   escrowServices: { due: waitingServices, run: catchUpWith },

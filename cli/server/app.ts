@@ -41,14 +41,7 @@ export function createApp({ https, ...options }: AppOptions = {}): FastifyInstan
       void sendRefusal(reply, { code: 'malformed', cause: error.message }),
     ...options,
   })
-  app.server.maxConnections = MAX_CONNECTIONS
-  // A connection that is busy when the server closes would otherwise stay open, and keep it waiting.
-  let closing = false
-  app.addHook('preClose', async () => void (closing = true))
-  app.addHook('onSend', (_, reply, payload, done) => {
-    if (closing) reply.header('connection', 'close')
-    done(null, payload)
-  })
+  boundConnections(app)
   // Signed input is judged by its bytes, so nothing is parsed before the route says how.
   app.removeAllContentTypeParsers()
   app.addContentTypeParser('*', { parseAs: 'buffer' }, (_, body, done) => done(null, body))
@@ -59,6 +52,30 @@ export function createApp({ https, ...options }: AppOptions = {}): FastifyInstan
     return sendRefusal(reply, refusal)
   })
   return app
+}
+
+function boundConnections(app: FastifyInstance): void {
+  let open = 0
+  let closing = false
+  // The room past the limit is for saying when to come back.
+  app.server.maxConnections = 2 * MAX_CONNECTIONS
+  app.server.on('connection', (socket) => {
+    open++
+    socket.once('close', () => open--)
+  })
+  app.addHook('onRequest', (_, reply, done) => {
+    if (open <= MAX_CONNECTIONS) return done()
+    reply.header('connection', 'close')
+    done(new Refused({ code: 'overloaded', cause: `more than ${MAX_CONNECTIONS} connections are open` }))
+  })
+  app.addHook('preClose', async () => void (closing = true))
+  app.addHook('onSend', (_, reply, payload, done) => {
+    // A connection that is busy when the server closes would otherwise stay open, and keep it waiting.
+    if (closing) reply.header('connection', 'close')
+    // Node's own timeouts cover only the request, so a client that never reads would hold its answer for ever.
+    reply.raw.setTimeout(MAX_REQUEST_SECS * 1000, () => reply.raw.destroy())
+    done(null, payload)
+  })
 }
 
 function refusalIn(error: unknown, bodyLimit: number): Refusal {

@@ -1,17 +1,25 @@
 // The venue's HTTP server, made from the route table.
-import rateLimit from '@fastify/rate-limit'
-import type { FastifyInstance, FastifyRequest } from 'fastify'
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify'
+import type { JobResult } from '../../core/jobs/apply.js'
+import { canonical } from '../../spec/canonical.js'
 import { decode, type Shape } from '../../spec/codec.js'
 import { readLoose, readStrict } from '../../spec/ingress.js'
-import { MAX_BODY_BYTES, MAX_JOB_WAIT_SECS } from '../../spec/limits/venue.js'
-import { ensure, must, Refused } from '../../spec/result.js'
+import { KiB } from '../../spec/limits/units.js'
+import {
+  MAX_BODY_BYTES,
+  MAX_BYTES_IN_FLIGHT,
+  MAX_JOB_WAIT_SECS,
+  MAX_REQUESTS_IN_FLIGHT,
+} from '../../spec/limits/venue.js'
+import { ensure, must } from '../../spec/result.js'
 import { BASE_PATH, Bytes, type Route, type RouteName, routes } from '../../spec/routes.js'
 import type { Site } from '../venue/site.js'
 import { awaitJob } from '../venue/work.js'
 import { authorize, identify, type Identity } from './access.js'
-import { type AppOptions, createApp, sendJson } from './app.js'
+import { type AppOptions, createApp } from './app.js'
 import { operatorConsole } from './console.js'
 import { type Call, handlers } from './handlers.js'
+import { type Allowance, allowance, limitRates } from './throttle.js'
 
 declare module 'fastify' {
   interface FastifyRequest {
@@ -32,72 +40,74 @@ export async function createServer(
   const app = createApp(options)
   const closing = new AbortController()
   app.addHook('preClose', async () => closing.abort())
-  await app.register(rateLimit, {
-    timeWindow: 1000,
-    max: (request) => request.site.venue.settings.rateLimit,
-    keyGenerator: ({ site, identity, ip }) =>
-      typeof identity === 'object'
-        ? `principal ${identity.public_key}`
-        : `${site.directory} ${identity ?? ip}`,
-    addHeadersOnExceeding: {
-      'x-ratelimit-limit': false,
-      'x-ratelimit-remaining': false,
-      'x-ratelimit-reset': false,
-    },
-    errorResponseBuilder: (_, { max }) =>
-      new Refused({ code: 'rate_limited', cause: `the limit is ${max} requests a second` }),
-  })
-  const tenantRate = app.createRateLimit({
-    max: ({ site }) => site.venue.settings.quotas?.maxRequestsPerSecond ?? 0,
-    keyGenerator: ({ site }) => site.directory,
-  })
+  const requireTenantRate = await limitRates(app)
   app.addHook('onRequest', async (request) => {
     if (request.routeOptions.config.venueless) return
     request.site = typeof sites === 'function' ? sites(request) : sites
     // Before the token is looked up, so that one tenant's flood costs the shared database nothing.
-    const rate = request.site.venue.settings.quotas && (await tenantRate(request))
-    if (rate && !rate.isAllowed)
-      ensure(!rate.isExceeded, 'rate_limited', `the tenant's quota is ${rate.max} requests a second`)
+    if (request.site.venue.settings.quotas) await requireTenantRate(request)
     request.identity = await identify(request.site, request.headers.authorization)
   })
-  for (const name of Object.keys(routes) as RouteName[]) mount(app, name, closing.signal)
+  const bounds = {
+    closing: closing.signal,
+    holdBytes: allowance(MAX_BYTES_IN_FLIGHT, 'bytes of requests and answers under way'),
+    holdRequests: allowance(MAX_REQUESTS_IN_FLIGHT, 'requests under way'),
+  }
+  for (const name of Object.keys(routes) as RouteName[]) mount(app, name, bounds)
   await app.register(operatorConsole)
   return app
 }
 
-function mount<Name extends RouteName>(app: FastifyInstance, name: Name, closing: AbortSignal): void {
+interface Bounds {
+  readonly closing: AbortSignal
+  readonly holdBytes: Allowance
+  readonly holdRequests: Allowance
+}
+
+/** Bodies and answers up to this size are bounded by the limit on connections, and cost nothing to count. */
+const SMALL_BYTES = 64 * KiB
+
+function mount<Name extends RouteName>(app: FastifyInstance, name: Name, bounds: Bounds): void {
   const route: Route = routes[name]
+  const bodyLimit = route.maxBytes ?? MAX_BODY_BYTES
+  const hold = (reply: FastifyReply, bytes: number): void => {
+    if (bytes > SMALL_BYTES) bounds.holdBytes(reply, bytes)
+  }
   app.route({
     method: route.method,
     url: BASE_PATH + route.path,
-    bodyLimit: route.maxBytes ?? MAX_BODY_BYTES,
+    bodyLimit,
     // Before the body is read, so that a stranger cannot make the venue buffer one.
-    preParsing: async (request) => authorize(route, request.identity),
+    async preParsing({ identity, headers }, reply) {
+      authorize(route, identity)
+      if (route.callers) bounds.holdRequests(reply, 1)
+      if (route.method === 'POST')
+        hold(reply, Math.min(Number(headers['content-length'] ?? bodyLimit), bodyLimit))
+    },
     async handler(request, reply) {
-      const { site, identity } = request
-      if (name === 'purchase')
-        ensure(
-          /^application\/json\b/i.test(request.headers['content-type'] ?? ''),
-          'wrong_media_type',
-          'the body must be application/json',
-        )
-      const deadline = Date.now() + MAX_JOB_WAIT_SECS * 1000
-      const mayWait = (): void =>
-        ensure(
-          Date.now() < deadline && !closing.aborted && !request.socket.destroyed,
-          'job_pending',
-          'the replay is still running',
-        )
+      const { site, identity, headers } = request
+      const isJson = name !== 'purchase' || /^application\/json\b/i.test(headers['content-type'] ?? '')
+      ensure(isJson, 'wrong_media_type', 'the body must be application/json')
       // The route's own codecs have decoded both parts, so they are of the types that its handler takes.
       const call = {
         ...site,
         params: route.params && must(decode(route.params, request.params, 'the path')),
         input: route.input && inputOf(route, route.input, request),
         principal: identity === 'operator' ? undefined : identity,
-        finished: (id) => awaitJob(site.venue, id, mayWait),
+        finished: (id) => waitForJob(request, id, bounds.closing),
       } as Call<Name>
-      return sendJson(reply, await handlers[name](call))
+      const answer = canonical(await handlers[name](call))
+      hold(reply, answer.length)
+      return reply.type('application/json').send(answer)
     },
+  })
+}
+
+function waitForJob({ site, socket }: FastifyRequest, id: string, closing: AbortSignal): Promise<JobResult> {
+  const deadline = Date.now() + MAX_JOB_WAIT_SECS * 1000
+  return awaitJob(site.venue, id, () => {
+    const mayWait = Date.now() < deadline && !closing.aborted && !socket.destroyed
+    ensure(mayWait, 'job_pending', 'the replay is still running')
   })
 }
 

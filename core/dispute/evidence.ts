@@ -29,6 +29,7 @@ import { challengeDraft, chargesOf } from './draft.js'
 import { checkCompatible } from './evaluator/admissibility.js'
 import { evaluate, listingIn } from './evaluator/index.js'
 import { refToCheckpoint, refToReceipt } from './evaluator/references.js'
+import { replaySigners } from './reproduction.js'
 
 /** Queues the replay that the class needs, if it needs one, and gives that job's id. */
 export async function requestReplay(
@@ -49,6 +50,8 @@ export async function requestReplay(
   if (earlier && !isAbandoned(earlier)) return earlier.job_id
 
   await standingFor(scope, buyer, finding_id, request.evidenceClass)
+  // Otherwise the replay would run, be refused for want of a signature, and so never count.
+  await replaySigners(scope, finding_id)
   // A replay that the venue could not run is not the buyer's to lose.
   const spent = (await tx.all(jobs, { finding_id, owner })).filter((job) => !isAbandoned(job))
   ensure(spent.length < MAX_REPLAYS, 'quota_spent', `this purchase has had its ${MAX_REPLAYS} replays`)

@@ -9,6 +9,7 @@ import type { Round } from '../jobs/orders.js'
 import { logTogether } from '../receipts/log.js'
 import { receiptFor } from '../sale/evidence.js'
 import { environmentOf } from '../sale/package.js'
+import type { Signer } from '../signing/ed25519.js'
 import { Packages } from '../venue/documents.js'
 import type { Scope } from '../venue/venue.js'
 import { signerIn } from '../verify/receipts.js'
@@ -22,9 +23,9 @@ export async function signReproduction(
   runId: string,
   rounds: readonly Round[],
 ): Promise<Reproduction[]> {
-  const { tx, keys } = scope
-  const { recipe, profile, parameters } = await Packages.get(tx, finding_id)
-  const signer = keys.signerByKey(signerIn(profile.body, 'replay').key)
+  const { tx } = scope
+  const { recipe, parameters } = await Packages.get(tx, finding_id)
+  const { signer, log } = await replaySigners(scope, finding_id)
   const runs = rounds.flatMap(({ toolchain, ...phases }, round) =>
     recipe.phases.map(({ phase, input_bundle_sha256 }) => {
       const observation: ReplayObservation = {
@@ -49,17 +50,11 @@ export async function signReproduction(
       return { observation, bytes, receipt: receiptFor(scope, signer, call) }
     }),
   )
-  const { log_signer } = await tx.get(admissions, { finding_id })
-  const checkpoint = await logTogether(
-    scope,
-    log_signer,
-    runs.map(({ receipt }) => receipt),
-  )
+  const receipts = runs.map(({ receipt }) => receipt)
+  const checkpoint = await logTogether(scope, log, receipts)
 
-  const reason = readRuns(
-    recipe,
-    runs.map(({ observation }) => observation),
-  )
+  const observations = runs.map(({ observation }) => observation)
+  const reason = readRuns(recipe, observations)
   const timeouts = rounds.filter(({ baseline, candidate }) =>
     [baseline, candidate].some((run) => run.terminal === 'timed_out'),
   )
@@ -72,6 +67,19 @@ export async function signReproduction(
     checkpoint_ref: refToCheckpoint(checkpoint),
     observation_bytes: bytes,
   }))
+}
+
+/** The key that signs a finding's replays, and the log that takes them. Aborts if either is revoked. */
+export async function replaySigners(
+  { tx, keys }: Scope,
+  finding_id: string,
+): Promise<{ signer: Signer; log: string }> {
+  const { profile } = await Packages.get(tx, finding_id)
+  const { log_signer } = await tx.get(admissions, { finding_id })
+  return {
+    signer: keys.signerByKey(signerIn(profile.body, 'replay').key),
+    log: keys.unrevoked(log_signer).public_key,
+  }
 }
 
 const holderOf = (reason: Reason, findingId: string): string => `${reason}:${findingId}`

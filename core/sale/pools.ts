@@ -2,6 +2,7 @@
 import { isLive } from '../../spec/artifacts/common.js'
 import { PoolAllocation } from '../../spec/artifacts/purchase.js'
 import { digestOf } from '../../spec/canonical.js'
+import { MAX_CHORE_ROWS } from '../../spec/limits/venue.js'
 import { CURRENCY, VENUE_ID } from '../../spec/market.js'
 import { ensure } from '../../spec/result.js'
 import { query } from '../../store/venue/format.js'
@@ -78,6 +79,7 @@ export async function sweepPool({ tx, now }: Scope, pool_id: string): Promise<vo
     await spend(tx, { subject: `${pool_id}:${now}`, kind: 'budget_return', from, to: funder, units })
 }
 
+/** It reads every pool, since a refund can reach one at any time after it expires. Only the operator makes them. */
 export const expiredPools = query((db, { now }: { now: number }) =>
   db
     .selectFrom('pools')
@@ -92,5 +94,6 @@ export const expiredPools = query((db, { now }: { now: number }) =>
         '>',
         0,
       ),
-    ),
+    )
+    .limit(MAX_CHORE_ROWS),
 )

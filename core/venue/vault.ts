@@ -50,7 +50,9 @@ export class Vault {
   }
 
   async get(tx: Transaction, digest: string): Promise<Buffer> {
-    return this.open(digest, (await tx.find(blobs, { sha256: digest }))?.sealed)
+    const plain = this.open(digest, (await tx.find(blobs, { sha256: digest }))?.sealed)
+    tx.loadedBytes += plain.length
+    return plain
   }
 }
 

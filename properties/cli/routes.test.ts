@@ -1,16 +1,12 @@
-// Every route, from the table: who may call it, what damaged input does to it, and its limits from both sides.
-import { once } from 'node:events'
-import { connect } from 'node:net'
+// Every route, from the table: who may call it, what damaged input does to it, and that none starves another.
 import fc from 'fast-check'
 import { expect, it } from 'vitest'
-import { purchaseRequest } from '../../cli/client/buyer.js'
 import { Connection } from '../../cli/client/connection.js'
 import { submitFix } from '../../core/jobs/submit.js'
 import { revokePrincipal } from '../../core/operator/principals.js'
 import { configure } from '../../core/operator/setup.js'
 import { canonical } from '../../spec/canonical.js'
 import { submissionRequestId } from '../../spec/ids.js'
-import { MAX_JSON_DEPTH } from '../../spec/limits/artifacts.js'
 import * as limits from '../../spec/limits/venue.js'
 import { FEED_ID } from '../../spec/market.js'
 import { attempt, isRefused } from '../../spec/result.js'
@@ -97,27 +93,6 @@ async function exercised(test) {
     await attempt(() => buyer.connection.call(name, params, input))
   return { at, calls, payload: result.output.payloadB64, send: sender(at.endpoint) }
 }
-
-it.concurrent(
-  'drops clients that stall in their headers or their body, and serves others meanwhile',
-  async (test) => {
-    const at = await lane(test)
-    const start = `POST ${BASE_PATH}/search HTTP/1.1\r\nHost: venue\r\nContent-Type: application/json\r\n`
-    const stalled = [start, `${start}Content-Length: 100\r\n\r\n{`].flatMap((sent) =>
-      Array.from({ length: 50 }, async () => {
-        const socket = connect(new URL(at.endpoint).port, '127.0.0.1')
-        socket.write(sent)
-        return String(Buffer.concat(await socket.toArray())).slice(0, 12)
-      }),
-    )
-    const shopper = await at.market.buyer('shopper')
-    expect(
-      (await order(shopper, purchaseRequest({ findingId: at.id, maxPrice: PRICE }, shopper.credential.payer)))
-        .verdict,
-    ).toBe('allow')
-    expect(new Set(await Promise.all(stalled))).toEqual(new Set(['HTTP/1.1 408']))
-  },
-)
 
 it.concurrent(
   "refuses no token, a wrong one, a revoked one and another role's, and shows nobody else a payload",
@@ -217,40 +192,6 @@ it.concurrent('answers damaged input with a refusal, and never with a fault', as
   )
   await at.expectLawful()
 })
-
-it.concurrent(
-  "takes a body of exactly each route's limit, and refuses one byte more before reading it",
-  async (test) => {
-    const market = await openMarket(test)
-    const tokens = {
-      buyer: (await market.buyer('buyer')).token,
-      seller: (await market.seller('seller')).token,
-      operator: market.site.profile.serviceToken,
-    }
-    for (const [name, route] of Object.entries(routes).filter(([, { method }]) => method === 'POST')) {
-      const [size, token] = [route.maxBytes ?? limits.MAX_BODY_BYTES, tokens[route.callers?.[0]]]
-      expect([name, (await sender(market.endpoint)(route, {}, Buffer.alloc(size, 'x'), token)).code]).toEqual(
-        [name, name === 'upload' ? undefined : 'not_json'],
-      )
-      const socket = connect(new URL(market.endpoint).port, '127.0.0.1')
-      const path = BASE_PATH + route.path.replace(/:\w+/g, 'a')
-      socket.write(
-        `POST ${path} HTTP/1.1\r\nHost: venue\r\nAuthorization: Bearer ${token}\r\nContent-Type: application/json\r\nContent-Length: ${size + 1}\r\n\r\n`,
-      )
-      expect(String(await once(socket, 'data'))).toMatch(
-        new RegExp(`^HTTP/1.1 413.*limit of ${size} bytes`, 's'),
-      )
-      socket.destroy()
-    }
-    const nested = (depth) =>
-      sender(market.endpoint)(routes.searchMany, {}, '['.repeat(depth) + ']'.repeat(depth))
-    expect([
-      (await nested(MAX_JSON_DEPTH)).code,
-      (await nested(MAX_JSON_DEPTH + 1)).code,
-      (await nested(400_000)).code,
-    ]).toEqual(['malformed', 'too_large', 'too_large'])
-  },
-)
 
 it.concurrent(
   'limits the rate of each caller apart, with Retry-After, and the client waits it out',

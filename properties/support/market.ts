@@ -26,6 +26,8 @@ export interface MarketOptions extends SiteOptions {
   settings?: Partial<Settings>
   /** Replays run in the real sandbox. Otherwise they show what `market.runs` says. */
   sandbox?: boolean
+  /** False leaves every replay in its queue. */
+  worker?: boolean
   /** The clock's first reading. By default it is the real time, so that the built command agrees at first. */
   start?: number
 }
@@ -58,6 +60,7 @@ export async function openMarket(test: TestContext, options: MarketOptions = {})
   const work = () => (options.sandbox ? workOnce(site) : scriptedWork(venue, (id) => market.runs(id)))
   let working: Promise<unknown> | undefined
   const worker = setInterval(() => (working ??= attempt(work).finally(() => (working = undefined))), 15)
+  if (options.worker === false) clearInterval(worker)
   let closed: Promise<unknown> | undefined
   const close = () => {
     clearInterval(worker)

@@ -4,8 +4,10 @@ import { DAY_SECS, HOUR_SECS, KiB, MiB, MINUTE_SECS } from './units.js'
 export const MAX_QUEUED_WRITES = 1024
 /** Callers that share one commit. */
 export const MAX_GROUP_COMMIT = 64
+/** Payloads that one commit's callers load. Past it, further callers wait for the next commit. */
+export const MAX_GROUP_BYTES = 16 * MiB
 
-/** Rows of one kind that one pass of `tick` takes up. */
+/** Due rows of one kind that one pass of `tick` takes up. It looks at every live dispute. */
 export const MAX_CHORE_ROWS = 512
 
 /** The price of one sale. */
@@ -71,7 +73,11 @@ export const MAX_REVEAL_BYTES = 16 * MiB
 export const MAX_PROOF_BYTES = 24 * MiB
 /** A profile, credential or key file. */
 export const MAX_PROFILE_BYTES = MiB
-/** The time to send a whole request. */
+/** The time to send a whole request. An answer that is left unread for twice as long is dropped. */
 export const MAX_REQUEST_SECS = 30
-/** Connections open at once. */
+/** Connections open at once. Past it requests are refused, and past twice as many a connection is dropped. */
 export const MAX_CONNECTIONS = 2048
+/** One caller's request bodies and unsent answers together, counting those over 64 KiB. */
+export const MAX_BYTES_IN_FLIGHT = 128 * MiB
+/** One caller's requests under way, on the routes that need a token. */
+export const MAX_REQUESTS_IN_FLIGHT = 64

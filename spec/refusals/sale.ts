@@ -8,7 +8,12 @@ export const saleRefusals = {
       'Use your own credential file.',
     ],
     not_yours: [401, 'A principal acts only on what is its own.', "Use the owner's credential file."],
-    rate_limited: [429, 'A caller stays within its rate.', 'Repeat the request after Retry-After.'],
+    rate_limited: [
+      429,
+      'A caller stays within its share of the server.',
+      'Repeat the request after Retry-After.',
+    ],
+    overloaded: [503, 'The server has room for the connection.', 'Repeat the request after Retry-After.'],
     queue_full: [429, 'A caller has few replays waiting.', 'Repeat the request when one has ended.'],
     venue_unreachable: [
       503,

@@ -47,6 +47,7 @@ const PURCHASE_CODES: Partial<Record<RefusalCode, string>> = {
   purchase_pending: 'purchase_pending',
   listing_busy: 'purchase_busy',
   rate_limited: 'purchase_busy',
+  overloaded: 'purchase_busy',
 }
 
 export function purchaseErrorBody(refusal: Refusal): ErrorBody {

@@ -1,6 +1,6 @@
 // Opens a store, and runs every read and write on it.
 import { CompiledQuery, type Kysely } from 'kysely'
-import { MAX_GROUP_COMMIT, MAX_QUEUED_WRITES } from '../../spec/limits/venue.js'
+import { MAX_GROUP_BYTES, MAX_GROUP_COMMIT, MAX_QUEUED_WRITES } from '../../spec/limits/venue.js'
 import { attempt, ensure, isRefused, must, refuse, type Result } from '../../spec/result.js'
 import { type AnyTables, type Backend, connect, errorCode } from './backend.js'
 import { copySnapshot } from './copy.js'
@@ -153,6 +153,7 @@ export class Store {
     this.draining = undefined
   }
 
+  /** Callers that it has no room for go from `group` back to the queue. */
   private async commitGroup(group: Caller[]): Promise<(() => void)[]> {
     ensure(!this.poisoned, 'outcome_unknown', 'this owner is poisoned by a commit whose outcome is unknown')
     const { aroundCommit = (commit) => commit() } = this.options
@@ -166,11 +167,14 @@ export class Store {
       ensure(row?.epoch === this.epoch, 'fenced', 'a newer serving owner holds the store')
       const answers = []
       let { revision } = row
+      let loadedBytes = 0
       for (const caller of group) {
         const tx = this.transactionOn(connection, revision, row.now)
         const { keep, answer } = await this.underSavepoint(tx, caller)
         if (keep) revision = tx.revision
         answers.push(answer)
+        loadedBytes += tx.loadedBytes
+        if (loadedBytes > MAX_GROUP_BYTES) this.queue.unshift(...group.splice(answers.length))
       }
       return answers
     }

@@ -30,6 +30,9 @@ export const connected = <A>(
     .execute(async (db) => use({ db, driver: await db.getExecutor().provideConnection(async (own) => own) }))
 
 export class Transaction {
+  /** The size of the large values that it has loaded, which its caller may hold until the commit. */
+  loadedBytes = 0
+
   constructor(
     private readonly connection: Connection,
     readonly dialect: Dialect,

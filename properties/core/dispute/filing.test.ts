@@ -6,6 +6,7 @@ import { challengeDraft } from '../../../core/dispute/draft.js'
 import { recordFiling } from '../../../core/dispute/filing.js'
 import { repairFilings } from '../../../core/dispute/repair.js'
 import { withdrawal } from '../../../core/operator/principals.js'
+import { revokeKey } from '../../../core/operator/setup.js'
 import { signerOf } from '../../../core/signing/ed25519.js'
 import { seal } from '../../../core/signing/envelope.js'
 import { Challenge } from '../../../spec/artifacts/challenge.js'
@@ -18,7 +19,7 @@ import { disposeOfBond, reserveBond } from '../../../store/venue/bonds.js'
 import { beginEvaluation } from '../../../store/venue/challenges.js'
 import { venueFormat } from '../../../store/venue/format.js'
 import { enqueue, lapse, lease } from '../../../store/venue/jobs.js'
-import { bond_reservations, effects } from '../../../store/venue/tables/index.js'
+import { bond_reservations, effects, jobs } from '../../../store/venue/tables/index.js'
 import { scratch } from '../../support/index.js'
 import { json, refused } from '../../support/served.js'
 import { codeOf, OPENING, refusalOf } from '../../support/market.js'
@@ -301,6 +302,16 @@ it('does not count a replay whose workers were all lost', async (test) => {
   }
   expect((await at.buyer.evidence(at.id, 'replay_contradiction')).expectedVerdict).toBe('upheld')
 })
+
+it.for(['replay', 'checkpoint'])(
+  'runs no replay that a revoked %s key could not sign',
+  async (role, test) => {
+    const at = await lane(test)
+    await at.venue.write((scope) => revokeKey(at.venue, scope, { role }))
+    expect(await codeOf(at.buyer.evidence(at.id, 'replay_contradiction'))).toBe('key_revoked')
+    expect(await at.venue.read(({ tx }) => tx.all(jobs))).toEqual([])
+  },
+)
 
 it("prints an audit's challenge without signing it, and never files one", async (test) => {
   const at = await lane(test)

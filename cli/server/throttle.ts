@@ -1,0 +1,56 @@
+// How much of the server one caller may use, so that none can starve the others.
+import rateLimit from '@fastify/rate-limit'
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify'
+import { ensure, Refused } from '../../spec/result.js'
+
+const callerOf = ({ site, identity, ip }: FastifyRequest): string =>
+  typeof identity === 'object' ? `principal ${identity.public_key}` : `${site.directory} ${identity ?? ip}`
+
+/** Limits each caller's rate on the routes that are added later. Gives the check of a tenant's own quota. */
+export async function limitRates(app: FastifyInstance): Promise<(request: FastifyRequest) => Promise<void>> {
+  await app.register(rateLimit, {
+    timeWindow: 1000,
+    max: (request) => request.site.venue.settings.rateLimit,
+    keyGenerator: callerOf,
+    addHeadersOnExceeding: {
+      'x-ratelimit-limit': false,
+      'x-ratelimit-remaining': false,
+      'x-ratelimit-reset': false,
+    },
+    errorResponseBuilder: (_, { max }) =>
+      new Refused({ code: 'rate_limited', cause: `the limit is ${max} requests a second` }),
+  })
+  const tenantRate = app.createRateLimit({
+    max: ({ site }) => site.venue.settings.quotas?.maxRequestsPerSecond ?? 0,
+    keyGenerator: ({ site }) => site.directory,
+  })
+  return async (request) => {
+    const rate = await tenantRate(request)
+    if (!rate.isAllowed)
+      ensure(!rate.isExceeded, 'rate_limited', `the tenant's quota is ${rate.max} requests a second`)
+  }
+}
+
+/** Counts an amount against the caller until the answer is sent or the connection ends. Aborts past the limit. */
+export type Allowance = (reply: FastifyReply, amount: number) => void
+
+export function allowance(limit: number, what: string): Allowance {
+  const held = new Map<string, number>()
+  return ({ request, raw: response }, amount) => {
+    const { socket } = request
+    if (socket.destroyed) return
+    const caller = callerOf(request)
+    const heldNow = (): number => held.get(caller) ?? 0
+    ensure(heldNow() + amount <= limit, 'rate_limited', `a caller may have ${limit} ${what} at once`)
+    held.set(caller, heldNow() + amount)
+    const release = (): void => {
+      socket.off('close', release)
+      response.off('finish', release)
+      if (heldNow() > amount) held.set(caller, heldNow() - amount)
+      else held.delete(caller)
+    }
+    // An answer that is pipelined behind another has no event of its own when the connection ends.
+    socket.setMaxListeners(0).on('close', release)
+    response.on('finish', release)
+  }
+}
