@@ -30,6 +30,8 @@ export interface Route {
   /** The body must be exactly its own canonical form. */
   readonly strict?: true
   readonly maxBytes?: number
+  /** The answer may wait for a replay, or for a large body. */
+  readonly slow?: true
   readonly output: Shape
 }
 
@@ -136,6 +138,7 @@ export const routes = {
     input: seller.FixSubmission,
     strict: true,
     maxBytes: limit.MAX_SUBMISSION_BYTES,
+    slow: true,
     output: oneOf(seller.SubmissionResult, seller.DryRunResult),
   },
   upload: {
@@ -145,6 +148,7 @@ export const routes = {
     callers: ['seller'],
     input: Bytes,
     maxBytes: MAX_UPLOAD_BYTES,
+    slow: true,
     output: seller.Uploaded,
   },
   progress: {
@@ -267,6 +271,7 @@ export const routes = {
     callers: ['buyer'],
     params: finding,
     input: dispute.EvidenceRequest,
+    slow: true,
     output: dispute.GatheredEvidence,
   },
   challenge: {

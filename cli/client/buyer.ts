@@ -4,7 +4,7 @@ import { checkFiling } from '../../core/dispute/evaluator/admissibility.js'
 import { selectorOf } from '../../core/escrow/terms.js'
 import { acceptanceFor, bidFor, checkQuote } from '../../core/sale/handshake.js'
 import { type Signer, signerOf } from '../../core/signing/ed25519.js'
-import { seal, verifyFinding } from '../../core/signing/envelope.js'
+import { seal } from '../../core/signing/envelope.js'
 import { verifyBundle } from '../../core/verify/bundle.js'
 import type { Provenance } from '../../core/verify/guard.js'
 import { checkOutput, checkResult, checkTerminal } from '../../core/verify/purchase.js'
@@ -18,7 +18,7 @@ import type { BuyerCredential } from '../../spec/profiles.js'
 import { attempt, ensure, isRefused, must } from '../../spec/result.js'
 import { fundEscrow, fundFiling } from '../escrow/account.js'
 import { httpEscrowRail } from '../escrow/rail.js'
-import { Client, type ClientOptions, freshId } from './client.js'
+import { Client, type ClientOptions, freshId, verifiedFinding } from './client.js'
 
 export interface Order extends Pick<
   PurchaseRequest,
@@ -105,7 +105,7 @@ export class Buyer extends Client {
   }
 
   async challenge(id: string, document: EvidenceDocument): Promise<Filed> {
-    const finding = must(verifyFinding(await this.connection.call('finding', { id }, undefined)))
+    const finding = await verifiedFinding(this.connection, id)
     const signed = seal(Challenge, challengeDraft(document, finding), this.signer())
     checkFiling(signed.body, finding)
     const { escrow } = this.credential

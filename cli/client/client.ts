@@ -1,8 +1,10 @@
 // What anyone can do at a venue. Every method throws `Refused`, which carries the venue's own refusal.
 import { randomBytes } from 'node:crypto'
+import { verifyFinding } from '../../core/signing/envelope.js'
 import type { VerifiedStatus } from '../../core/status/proof.js'
 import { verifyBundle } from '../../core/verify/bundle.js'
 import { checkStatusAnswer, currentFeed, type FloorStore, memoryFloor } from '../../core/verify/status.js'
+import type { Finding } from '../../spec/artifacts/finding.js'
 import { type Market, pinnedFeed } from '../../spec/market.js'
 import {
   type Account,
@@ -42,6 +44,12 @@ export async function resolveId(connection: Connection, typed: string): Promise<
   const id = typed.trim().toLowerCase()
   ensure(IdPrefix.is(id), 'malformed', `a finding's id is ${IdPrefix.name}`)
   return Hash.is(id) ? id : (await connection.call('describe', { id }, undefined)).findingId
+}
+
+export async function verifiedFinding(connection: Connection, id: string): Promise<Finding> {
+  const finding = must(verifyFinding(await connection.call('finding', { id }, undefined)))
+  ensure(finding.finding_id === id, 'id_mismatch', 'the venue answered with another finding')
+  return finding
 }
 
 export class Client {

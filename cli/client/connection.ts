@@ -66,9 +66,8 @@ export class Connection {
       `the request is over the limit of ${maxBytes} bytes`,
     )
     const url = this.urlOf(route, params, body === undefined ? input : undefined)
-    const mayWait = name === 'submitFix' || name === 'evidence' || name === 'upload'
     const limits = {
-      timeoutSecs: MAX_REQUEST_SECS + (mayWait ? MAX_JOB_WAIT_SECS : 0),
+      timeoutSecs: MAX_REQUEST_SECS + (route.slow ? MAX_JOB_WAIT_SECS : 0),
       maxBytes: MAX_PROOF_BYTES,
     }
     for (let tries = 0; ;) {

@@ -2,11 +2,11 @@
 import { Appeal } from '../../spec/artifacts/governance.js'
 import type { AppealResult } from '../../spec/messages/dispute.js'
 import { abort, ensure } from '../../spec/result.js'
-import type { Transaction, Write } from '../../store/engine/transaction.js'
+import type { Write } from '../../store/engine/transaction.js'
 import { type AppealRow, denyAppeal, grantAppeal, recordAppeal } from '../../store/venue/appeals.js'
 import { caseHead } from '../../store/venue/cases.js'
-import type { Head } from '../../store/venue/liabilities.js'
-import { admissions, appeals, cases, liabilities } from '../../store/venue/tables/index.js'
+import { latestHead } from '../../store/venue/liabilities.js'
+import { admissions, appeals, cases } from '../../store/venue/tables/index.js'
 import type { Principal } from '../operator/principals.js'
 import { seal } from '../signing/envelope.js'
 import { Appeals } from '../venue/documents.js'
@@ -115,6 +115,3 @@ export async function decideAppeal(
     write: await denyAppeal(tx, latest.sanction_case_id, { caseId, outcomeLive: matter.outcomeLive }),
   }
 }
-
-export const latestHead = async (tx: Transaction, finding_id: string): Promise<Head | undefined> =>
-  (await tx.all(liabilities, { finding_id })).sort((a, b) => a.generation - b.generation).at(-1)

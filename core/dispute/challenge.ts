@@ -18,7 +18,7 @@ import { type Ruled, ruleOn } from './ruling.js'
 export async function advanceChallenge(venue: Venue, id: string): Promise<void> {
   const look = () => venue.read(({ tx, now }) => stageOf(tx, id, now))
   if ((await look()) === 'unfunded') await fund(venue, id)
-  if ((await look()) === 'due' && (await venue.write((scope) => begin(scope, id)))) await decide(venue, id)
+  if ((await look()) === 'due' && (await venue.write((scope) => begin(scope, id)))) await rule(venue, id)
   if ((await look()) === 'closed') await settleBond(venue, id)
 }
 
@@ -34,7 +34,7 @@ async function stageOf(
 }
 
 /** What the venue could not establish may be repaired, so that retry waits. Runs that were inconclusive stay so. */
-export async function retryTime(
+async function retryTime(
   tx: Transaction,
   { outcome_envelope_sha256, updated_at, retry_deadline }: ChallengeRow,
 ): Promise<number> {
@@ -58,7 +58,7 @@ async function begin(scope: Scope, challenge_id: string): Promise<boolean> {
 }
 
 /** Evaluates without holding up sales. If one of them moves the exposure meanwhile, it evaluates again as the writer. */
-async function decide(venue: Venue, id: string): Promise<void> {
+async function rule(venue: Venue, id: string): Promise<void> {
   const ruled = await venue.read((scope) => ruleOn(scope, id))
   const recorded = await attempt(() => venue.write(({ tx }) => record(tx, id, ruled)))
   if (isRefused(recorded) && recorded.left.code === 'exposure_changed')

@@ -24,7 +24,7 @@ import { receiptIdOf } from '../sale/terminal.js'
 import { requireQueueRoom } from '../venue/quotas.js'
 import type { Scope } from '../venue/venue.js'
 import { isRecord } from '../verify/purchase.js'
-import { loadCase, terminalsOf } from './case.js'
+import { loadInputs, terminalsOf } from './inputs.js'
 import { challengeDraft, chargesOf } from './draft.js'
 import { checkCompatible } from './evaluator/admissibility.js'
 import { evaluate, listingIn } from './evaluator/index.js'
@@ -113,7 +113,7 @@ export async function gatherEvidence(
         : findingEvidence(kind, proof, digest, reproduction),
   }
   const { verdict, reason } = must(
-    evaluate(await loadCase(scope, Challenge.complete(challengeDraft(document, proof.bundle.finding)))),
+    evaluate(await loadInputs(scope, Challenge.complete(challengeDraft(document, proof.bundle.finding)))),
   )
   return { document, expectedVerdict: verdict, reason, fee: fee.amount, bond: lock.amount, filingDeadline }
 }

@@ -23,7 +23,7 @@ import { catchUp } from '../receipts/log.js'
 import { verify } from '../signing/envelope.js'
 import { Filings } from '../venue/documents.js'
 import type { Scope, Venue } from '../venue/venue.js'
-import { loadCase } from './case.js'
+import { loadInputs } from './inputs.js'
 import { chargesOf } from './draft.js'
 import { evaluate } from './evaluator/index.js'
 import { fenceCharge, fund } from './funding.js'
@@ -84,7 +84,7 @@ export async function recordFiling(scope: Scope, signed: Challenge, buyer?: Prin
   const listing =
     (await tx.find(admissions, { finding_id })) ?? abort('not_found', `no finding ${finding_id} is admitted`)
   if (keys.row(listing.log_signer)?.state !== 'revoked') await catchUp(scope, listing.log_signer)
-  const given = await loadCase(scope, signed.body)
+  const given = await loadInputs(scope, signed.body)
   must(evaluate(given))
   if ('venue_audit' in authorization) await checkDrawn(tx, signed, authorization.venue_audit)
   // An audit has no terminal, and runs for as long as the collateral is held.

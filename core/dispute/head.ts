@@ -8,7 +8,7 @@ import { type Head, openSlots, settle, unreversedHead } from '../../store/venue/
 import { endListing } from '../../store/venue/listings.js'
 import { clearRetraction } from '../../store/venue/retractions.js'
 import { bonds, liabilities, quarantines, retractions } from '../../store/venue/tables/index.js'
-import { drive, proofOf } from '../rail/effects.js'
+import { drive, confirmationOf } from '../rail/effects.js'
 import { publishStatus } from '../status/feed.js'
 import type { Scope, Venue } from '../venue/venue.js'
 import { appealForVenue } from './appeal.js'
@@ -105,8 +105,8 @@ async function confirmLocally(
   if (!effect) return
   await intents.dispatch(tx, effect.intent_key, effect.attempt_count + 1)
   const seen = await act()
-  const proof = { tx_hash: `0x${effect.intent_digest}`, reconciliation_sha256: digestOf(seen) }
-  await intents.confirm(tx, effect.intent_key, seen !== false, proof)
+  const confirmation = { tx_hash: `0x${effect.intent_digest}`, reconciliation_sha256: digestOf(seen) }
+  await intents.confirm(tx, effect.intent_key, seen !== false, confirmation)
 }
 
 /** Clears a head's quarantine, if the rail shows its impairment again exactly as it was confirmed. */
@@ -123,7 +123,7 @@ export async function reconcileHead(
   })
   const seen = must(await venue.rail.observe(impairment.intent_key))
   const write = await venue.write(({ tx }) =>
-    intents.reconcile(tx, impairment.subject, seen && proofOf(seen)),
+    intents.reconcile(tx, impairment.subject, seen && confirmationOf(seen)),
   )
   return { liabilityKey: impairment.subject, write }
 }

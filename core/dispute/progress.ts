@@ -7,7 +7,7 @@ import { isClosed } from '../../store/venue/bonds.js'
 import { caseHead } from '../../store/venue/cases.js'
 import type { ChallengeRow } from '../../store/venue/challenges.js'
 import { isQuarantined } from '../../store/venue/effects.js'
-import type { Head } from '../../store/venue/liabilities.js'
+import { type Head, latestHead } from '../../store/venue/liabilities.js'
 import {
   admissions,
   appeals,
@@ -21,11 +21,10 @@ import {
 import type { Principal } from '../operator/principals.js'
 import { retryAt } from '../rail/effects.js'
 import { Outcomes } from '../venue/documents.js'
-import { latestHead } from './appeal.js'
 
 const DONE: NextStep = { waitingFor: null, next: null, deadline: null }
 
-const step = (
+const waitFor = (
   waitingFor: NextStep['waitingFor'],
   next: string,
   deadline: number | null = null,
@@ -126,42 +125,42 @@ async function nextForChallenge(tx: Transaction, row: ChallengeRow): Promise<Nex
   const [terms, bond] = [await tx.find(bond_reservations, { challenge_id }), await bondOf(tx, row)]
   const stalled = await stalledEffect(tx, challenge_id)
   if (stalled?.waitingFor === 'operator') return stalled
-  if (isClosed(state)) return bond === 'locked' ? (stalled ?? step('venue', 'dispose of the bond')) : DONE
+  if (isClosed(state)) return bond === 'locked' ? (stalled ?? waitFor('venue', 'dispose of the bond')) : DONE
   if (terms && !bond)
     return tx.now < terms.fund_by
-      ? step('buyer', 'have the money for the fee and the bond', terms.fund_by)
-      : step('venue', 'close the unfunded filing')
-  if (state === 'indeterminate_retryable') return step('venue', 'evaluate once more', retry_deadline)
-  return step('venue', 'evaluate the challenge', terms?.expires)
+      ? waitFor('buyer', 'have the money for the fee and the bond', terms.fund_by)
+      : waitFor('venue', 'close the unfunded filing')
+  if (state === 'indeterminate_retryable') return waitFor('venue', 'evaluate once more', retry_deadline)
+  return waitFor('venue', 'evaluate the challenge', terms?.expires)
 }
 
 async function nextForHead(tx: Transaction, head: Head | undefined): Promise<NextStep> {
   if (!head) return DONE
   const { liability_key, state, claim_deadline, appeal_deadline } = head
   if (state === 'upheld_pending_claims')
-    return step('venue', 'seal the claims when their window closes', claim_deadline)
+    return waitFor('venue', 'seal the claims when their window closes', claim_deadline)
   if (state === 'finalizing') {
-    if (await isQuarantined(tx, liability_key)) return step('operator', 'reconcile the quarantined head')
-    return (await stalledEffect(tx, liability_key)) ?? step('venue', 'confirm the effects, and settle')
+    if (await isQuarantined(tx, liability_key)) return waitFor('operator', 'reconcile the quarantined head')
+    return (await stalledEffect(tx, liability_key)) ?? waitFor('venue', 'confirm the effects, and settle')
   }
   if (state !== 'pending_appeal') return DONE
   const governing = await attempt(() => caseHead(tx, liability_key))
-  if (isRefused(governing)) return step('operator', governing.left.cause)
-  if (governing.right?.kind === 'appeal') return step('operator', 'decide the appeal')
+  if (isRefused(governing)) return waitFor('operator', governing.left.cause)
+  if (governing.right?.kind === 'appeal') return waitFor('operator', 'decide the appeal')
   const mayAppeal = tx.now <= (appeal_deadline ?? 0) && !(await tx.find(appeals, { liability_key }))
   return mayAppeal
-    ? step('seller', 'appeal, or let the slash become final', appeal_deadline)
-    : step('venue', 'finalize the slash', appeal_deadline)
+    ? waitFor('seller', 'appeal, or let the slash become final', appeal_deadline)
+    : waitFor('venue', 'finalize the slash', appeal_deadline)
 }
 
 async function stalledEffect(tx: Transaction, subject: string): Promise<NextStep | undefined> {
   const all = await tx.all(effects, { subject })
   const quarantined = all.find(({ state }) => state === 'quarantined')
   if (quarantined)
-    return step(
+    return waitFor(
       'operator',
       `account for the quarantined ${quarantined.purpose} ${quarantined.intent_key}: ${quarantined.last_error}`,
     )
   const failed = all.find(({ state, voided_at }) => state === 'failed' && voided_at === null)
-  return failed && step('venue', `try the ${failed.purpose} again: ${failed.last_error}`, retryAt(failed))
+  return failed && waitFor('venue', `try the ${failed.purpose} again: ${failed.last_error}`, retryAt(failed))
 }

@@ -19,7 +19,7 @@ import { LISTING_REQUIREMENT, vaultOf } from '../sale/offer.js'
 import { seal } from '../signing/envelope.js'
 import { Filings, Outcomes } from '../venue/documents.js'
 import type { Scope } from '../venue/venue.js'
-import { loadCase } from './case.js'
+import { loadInputs } from './inputs.js'
 import { evaluate, type Evaluation, evaluationOf, unreadable } from './evaluator/index.js'
 import { penaltyOf } from './payout.js'
 
@@ -51,14 +51,12 @@ export async function ruleOn(scope: Scope, challenge_id: string): Promise<Ruled>
   ]
   const body = {
     ...evaluation,
-    ...{
-      finding_id,
-      listing_id,
-      backing_allocation_id,
-      evidence_bundle_digest,
-      retry_deadline,
-      penalty_calculation,
-    },
+    finding_id,
+    listing_id,
+    backing_allocation_id,
+    evidence_bundle_digest,
+    retry_deadline,
+    penalty_calculation,
     ...policyBlock('evaluator', keys.policy('challenge-evaluator')),
     challenge_envelope_sha256: row.envelope_sha256,
     verifier_profile_envelope_sha256: profile_envelope_sha256,
@@ -97,7 +95,7 @@ async function weigh(
   if (scope.now >= lockExpiry)
     return { ...evaluationOf('dispute_lock_expired', filing.evidence, bundle), digests: [] }
   const weighed = await attempt(async () => {
-    const given = await loadCase(scope, filing)
+    const given = await loadInputs(scope, filing)
     return { ...must(evaluate(given)), digests: given.digests }
   })
   return isRefused(weighed)

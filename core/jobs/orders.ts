@@ -38,9 +38,9 @@ const PhaseRun = closed({
 const Round = closed({ toolchain: Toolchain, baseline: PhaseRun, candidate: PhaseRun })
 export type Round = TypeOf<typeof Round>
 
-const Refused = closed({ refusal: WireRefusal })
+const Refusal = closed({ refusal: WireRefusal })
 
-const Run = oneOf(closed({ fix: FixRun }), closed({ rounds: list(Round, 1) }), Refused)
+const Run = oneOf(closed({ fix: FixRun }), closed({ rounds: list(Round, 1) }), Refusal)
 export type Run = TypeOf<typeof Run>
 
 const Answer = oneOf(
@@ -48,7 +48,7 @@ const Answer = oneOf(
   closed({ draft: Draft }),
   closed({ dryRun: DryRunResult }),
   closed({ reproduction: list(Reproduction, 1) }),
-  Refused,
+  Refusal,
 )
 export type Answer = TypeOf<typeof Answer>
 

@@ -1,20 +1,18 @@
-// Buyers and sellers: who they are, how they are recognised, and their money coming in and going out.
-import { principal } from '../../machines/principal.js'
+// Buyers and sellers: who they are, and how they are recognised.
 import { sha256 } from '../../spec/canonical.js'
 import { COMMUNITY_FUND } from '../../spec/market.js'
-import { abort, ensure } from '../../spec/result.js'
+import { ensure } from '../../spec/result.js'
 import { create, noFacts, step } from '../../store/engine/step.js'
 import type { Transaction, Write } from '../../store/engine/transaction.js'
-import { account, post, spend } from '../../store/venue/ledger.js'
 import { endListing } from '../../store/venue/listings.js'
+import { principalNamed, Principals } from '../../store/venue/principals.js'
 import { admissions, type Database, principals } from '../../store/venue/tables/index.js'
 import { type Registered, serviceNamed } from '../escrow/registry.js'
 import { makeKey, vouchFor } from '../venue/authority.js'
 import type { Scope, Venue } from '../venue/venue.js'
+import { deposit } from './payments.js'
 
 export type Principal = Database['principals']
-
-const Principals = { lifecycle: principal, table: principals }
 
 export interface Enrolment {
   readonly id: string
@@ -130,9 +128,6 @@ export async function revokePrincipal(tx: Transaction, id: string): Promise<Writ
   return (await step(tx, Principals, principal_id, { event: 'REVOKE', facts: noFacts })).write
 }
 
-const principalNamed = async (tx: Transaction, principal_id: string): Promise<Principal> =>
-  (await tx.find(principals, { principal_id })) ?? abort('not_found', `no principal is named ${principal_id}`)
-
 export async function activePrincipal(
   tx: Transaction,
   id: string,
@@ -146,22 +141,3 @@ export async function activePrincipal(
 
 export const bearerOf = (tx: Transaction, token: string): Promise<Principal | undefined> =>
   tx.find(principals, { token_sha256: sha256(token), state: 'active' })
-
-/** A reference names one deposit, so that repeating the command cannot repeat the money. */
-export async function deposit(tx: Transaction, id: string, units: number, reference: string): Promise<Write> {
-  const to = (await principalNamed(tx, id)).principal_id
-  return post(tx, { subject: `${id}:${reference}`, kind: 'deposit', from: account.external, to, units })
-}
-
-const VENUE_ACCOUNTS = [account.communityFund, account.auditPool, account.challengePool]
-
-/** From a principal's account, or from the community fund or one of the two pools. */
-export async function withdrawal(
-  tx: Transaction,
-  id: string,
-  units: number,
-  reference: string,
-): Promise<Write> {
-  const from = VENUE_ACCOUNTS.includes(id) ? id : (await principalNamed(tx, id)).principal_id
-  return spend(tx, { subject: `${id}:${reference}`, kind: 'withdrawal', from, to: account.external, units })
-}

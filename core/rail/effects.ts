@@ -31,7 +31,7 @@ export async function fenceInstruction(
 export const retryAt = ({ state, updated_at, attempt_count }: Effect): number =>
   state === 'failed' ? updated_at + Math.min(2 ** (attempt_count - 1), MAX_BACKOFF_SECS) : updated_at
 
-export const proofOf = (seen: Observation): intents.Proof => ({
+export const confirmationOf = (seen: Observation): intents.Confirmation => ({
   tx_hash: seen.tx_hash,
   reconciliation_sha256: digestOf(seen),
 })
@@ -74,7 +74,7 @@ async function record(
   const matches = seen.right.instruction_sha256 === digestOf(instruction)
   if (!matches)
     return (await intents.quarantineIntent(tx, intent_key, 'the rail shows another transaction')).row
-  const { row } = await intents.confirm(tx, intent_key, matches, proofOf(seen.right))
+  const { row } = await intents.confirm(tx, intent_key, matches, confirmationOf(seen.right))
   // In the same transaction, so that no finalizer can see the confirmation without the doubt.
   if (digestOf(again.right ?? null) !== digestOf(seen.right))
     await intents.quarantineHead(tx, subject, 'the rail no longer shows the confirmed impairment')

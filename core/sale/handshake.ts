@@ -8,7 +8,7 @@ import { HOUR_SECS } from '../../spec/limits/units.js'
 import { READ_TOOL, SERVER_ID } from '../../spec/market.js'
 import type { PurchaseRequest, Quote } from '../../spec/messages/purchase.js'
 import type { Bundle } from '../../spec/proof.js'
-import { ensure, must } from '../../spec/result.js'
+import { type Demand, demanding, must } from '../../spec/result.js'
 import type { Money } from '../../spec/scalars.js'
 import { verify, verifyToken } from '../signing/envelope.js'
 import type { Payee } from './authorization.js'
@@ -82,17 +82,12 @@ export function checkQuote(
   const token = must(verifyToken(asked.tokenOffer, ask.signerKey))
   const price = bundle.listing.pricing.body.pricePerCall
   const grant = grantFor(request, bundle.finding.payload_sha256, price)
-  const code = 'acceptance_mismatch'
-  ensure(
-    asked.bidDigest === digestOf(bid.body) && token.subject === buyerKey,
-    code,
-    'the ask answers another bid',
-  )
-  ensure(canonical(asked.quotedPrice) === canonical(price), code, 'the quote is not the advertised price')
-  ensure(
+  const demand: Demand = demanding('acceptance_mismatch')
+  demand(asked.bidDigest === digestOf(bid.body) && token.subject === buyerKey, 'the ask answers another bid')
+  demand(canonical(asked.quotedPrice) === canonical(price), 'the quote is not the advertised price')
+  demand(
     canonical(token.scope.grants) === canonical([grant]),
-    code,
     'the grant is not for one read of this finding',
   )
-  ensure(reserved.askDigest === digestOf(asked), code, 'the reservation is for another ask')
+  demand(reserved.askDigest === digestOf(asked), 'the reservation is for another ask')
 }

@@ -52,8 +52,13 @@ export function sealProfile(
     checkpoint_logs: pinnedLogs.map((signer) => ({ log_id: logId(signer.key), signer })),
     // The format requires an issuer of BBS projections. This venue makes none.
     bbs_projection_issuer: {
-      ...{ issuer_fingerprint: 'none', key_hex: 'none', registry_ref: 'none', revocation_status_ref: 'none' },
-      ...{ key_epoch, valid_from, valid_until },
+      issuer_fingerprint: 'none',
+      key_hex: 'none',
+      registry_ref: 'none',
+      revocation_status_ref: 'none',
+      key_epoch,
+      valid_from,
+      valid_until,
     },
     allowed_runner_manifests: [RUNNER_MANIFEST_SHA256],
     resource_caps: CAPS,

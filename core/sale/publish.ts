@@ -3,7 +3,7 @@ import { isLive } from '../../spec/artifacts/common.js'
 import type { Finding } from '../../spec/artifacts/finding.js'
 import { digestOf } from '../../spec/canonical.js'
 import { BOND_REF, FEED_ID } from '../../spec/market.js'
-import { ensure, must } from '../../spec/result.js'
+import { type Demand, demanding, ensure, must } from '../../spec/result.js'
 import { findings } from '../../store/venue/tables/index.js'
 import { verifyFinding } from '../signing/envelope.js'
 import { Findings, Packages } from '../venue/documents.js'
@@ -27,14 +27,14 @@ export async function publish(
     expires_at,
   }
   if ((await tx.record(findings, row)) === 'inserted') {
-    const code = 'finding_unsupported'
+    const demand: Demand = demanding('finding_unsupported')
     ensure(isLive(finding, now), 'finding_not_live', `the finding runs from ${issued_at} to ${expires_at}`)
-    ensure(!finding.price_hint_ref, code, 'a price belongs to the listing, not to the finding')
-    ensure(finding.status_feed_ref === FEED_ID, code, `this venue's status feed is ${FEED_ID}`)
-    ensure(finding.bond_ref === BOND_REF, code, `this venue's bond_ref is ${BOND_REF}`)
+    demand(!finding.price_hint_ref, 'a price belongs to the listing, not to the finding')
+    demand(finding.status_feed_ref === FEED_ID, `this venue's status feed is ${FEED_ID}`)
+    demand(finding.bond_ref === BOND_REF, `this venue's bond_ref is ${BOND_REF}`)
     const claimsReplay = finding.replay_recipe_sha256 || descriptor.outcome_class === 'verified_fix'
     const isReplayed = !claimsReplay || (await Packages.find(tx, finding_id))
-    ensure(isReplayed, code, 'only a fix that this venue replayed has a recipe, or is a verified_fix')
+    demand(isReplayed, 'only a fix that this venue replayed has a recipe, or is a verified_fix')
     await Findings.put(tx, finding_id, finding)
   }
   return { findingId: finding_id, artifactSha256: row.artifact_sha256 }

@@ -32,52 +32,67 @@ export interface Matched {
   readonly matched: Quoted
 }
 
-export async function conclude(
+export function conclude(
   scope: Scope,
   sale: Accepted,
   delivery: Delivery,
 ): Promise<PurchaseResult | Matched> {
-  const { tx, now, keys } = scope
-  const { id, listing, buyer } = sale
   const bound = bindingsOf(sale)
   const receipt = deliveryReceipt(scope, sale, bound, delivery)
   const common = {
     ...bound,
-    buyer: buyer.public_key,
-    seller_backing_envelope_sha256: listing.backing_sha256,
-    recorded_at: now,
+    buyer: sale.buyer.public_key,
+    seller_backing_envelope_sha256: sale.listing.backing_sha256,
+    recorded_at: scope.now,
   }
-  if (delivery.kind === 'matched') {
-    const price = usd(listing.price_units)
-    const paid = {
-      payer: buyer.public_key,
-      accepted_price: price,
-      realized_spend: price,
-      payment_reference: `${buyer.escrow_service ? 'escrow' : 'capture'}:${id}`,
-    }
-    const owed = {
-      encumbrance_id: id,
-      payout_destination: buyer.payout_destination,
-      delivery_receipt_id: receipt.id,
-    }
-    const record = seal(
-      PurchaseRecord,
-      { ...common, ...paid, ...owed },
-      keys.signerByKey(listing.purchase_signer),
-    )
-    if (buyer.escrow_service) {
-      await signRelease(scope, id, { log: listing.log_signer, receipt, record })
-      return { matched: sale }
-    }
-    await capture(tx, listing, id, {
-      deliveryMatches: delivery.kind === 'matched',
-      purchaseKey: record.body.purchase_key,
-    })
-    await logReceipt(tx, listing.log_signer, receipt)
-    await Terminals.put(tx, id, record)
-    return { ...echoOf(sale, receipt), ...allowed(record, outputOf(delivery.reveal)) }
-  }
+  return delivery.kind === 'matched'
+    ? charge(scope, sale, { common, receipt }, delivery.reveal)
+    : deny(scope, sale, { common, receipt })
+}
 
+interface Ending {
+  /** The members that both terminals have. */
+  readonly common: Pick<
+    PurchaseRecord['body'],
+    keyof Bindings | 'buyer' | 'seller_backing_envelope_sha256' | 'recorded_at'
+  >
+  readonly receipt: Receipt
+}
+
+async function charge(
+  scope: Scope,
+  sale: Accepted,
+  { common, receipt }: Ending,
+  reveal: Reveal,
+): Promise<PurchaseResult | Matched> {
+  const { tx, keys } = scope
+  const { id, listing, buyer } = sale
+  const price = usd(listing.price_units)
+  const paid = {
+    payer: buyer.public_key,
+    accepted_price: price,
+    realized_spend: price,
+    payment_reference: `${buyer.escrow_service ? 'escrow' : 'capture'}:${id}`,
+    encumbrance_id: id,
+    payout_destination: buyer.payout_destination,
+    delivery_receipt_id: receipt.id,
+  }
+  const record = seal(PurchaseRecord, { ...common, ...paid }, keys.signerByKey(listing.purchase_signer))
+  if (buyer.escrow_service) {
+    await signRelease(scope, id, { log: listing.log_signer, receipt, record })
+    return { matched: sale }
+  }
+  const deliveryMatches =
+    receipt.decision.verdict === 'allow' && receipt.content_hash === listing.payload_sha256
+  await capture(tx, listing, id, { deliveryMatches, purchaseKey: record.body.purchase_key })
+  await logReceipt(tx, listing.log_signer, receipt)
+  await Terminals.put(tx, id, record)
+  return { ...echoOf(sale, receipt), ...allowed(record, outputOf(reveal)) }
+}
+
+async function deny(scope: Scope, sale: Accepted, { common, receipt }: Ending): Promise<PurchaseResult> {
+  const { tx, keys } = scope
+  const { id, listing } = sale
   await withdraw(tx, id, 'denied')
   const checkpoint = await logTogether(scope, listing.log_signer, [receipt])
   const denial = {
@@ -149,6 +164,8 @@ const echoOf = ({ id, listing, quote }: Quoted, deliveryReceipt: Receipt) =>
     deliveryReceipt,
   }) as const
 
+type Bindings = ReturnType<typeof bindingsOf>
+
 const bindingsOf = ({ id, listing, acceptedBid }: Accepted) => ({
   finding_id: listing.finding_id,
   listing_id: listingId(listing.finding_id),
@@ -158,12 +175,7 @@ const bindingsOf = ({ id, listing, acceptedBid }: Accepted) => ({
   authoritative_payment_operation_id: paymentOperationId(id),
 })
 
-function deliveryReceipt(
-  scope: Scope,
-  sale: Accepted,
-  bound: ReturnType<typeof bindingsOf>,
-  delivery: Delivery,
-): Receipt {
+function deliveryReceipt(scope: Scope, sale: Accepted, bound: Bindings, delivery: Delivery): Receipt {
   const { id, listing, quote } = sale
   const { kind } = delivery
   const isCommitted = kind !== 'digest_mismatch' && kind !== 'provider_unavailable'

@@ -2,7 +2,7 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { rotateKey } from '../../core/operator/setup.js'
+import { rotateKey } from '../../core/operator/keys.js'
 import { canonical } from '../../spec/canonical.js'
 import { pinnedFeed } from '../../spec/market.js'
 import { lane } from '../core/dispute/lane.js'

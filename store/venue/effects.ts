@@ -71,19 +71,19 @@ export const dispatch = (tx: Transaction, key: string, attempt: number): Promise
   })
 
 /** What the rail showed. A repeat of a confirmation must show the same. */
-export type Proof = { readonly tx_hash: string; readonly reconciliation_sha256: string }
+export type Confirmation = { readonly tx_hash: string; readonly reconciliation_sha256: string }
 
 export const confirm = (
   tx: Transaction,
   key: string,
   observationMatches: boolean,
-  proof: Proof,
+  confirmation: Confirmation,
 ): Promise<Stepped<Effect>> =>
   step(tx, Effects, key, {
     event: 'CONFIRM',
     facts: () => ({ observationMatches }),
-    content: proof,
-    set: () => ({ ...proof, last_error: null }),
+    content: confirmation,
+    set: () => ({ ...confirmation, last_error: null }),
   })
 
 export const fail = (tx: Transaction, key: string, attempt: number, why: string): Promise<Stepped<Effect>> =>
@@ -103,7 +103,7 @@ export const quarantineHead = (tx: Transaction, liability_key: string, reason: s
   create(tx, Quarantines, { liability_key, reason }, noFacts)
 
 /** Clears a head's quarantine, if `seen` is exactly what was retained with its confirmed impairment. */
-export async function reconcile(tx: Transaction, liability_key: string, seen?: Proof): Promise<Write> {
+export async function reconcile(tx: Transaction, liability_key: string, seen?: Confirmation): Promise<Write> {
   const impairment = await effectFor(tx, liability_key, 'impairment')
   const facts = () => ({
     impairmentConfirmed: impairment?.state === 'confirmed',

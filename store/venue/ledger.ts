@@ -20,18 +20,30 @@ export const account = {
 }
 
 export type TransferKind =
-  | ('deposit' | 'withdrawal' | 'budget' | 'budget_return')
-  | ('publication_fee' | 'participation_fee' | 'collateral' | 'collateral_return')
-  | ('hold' | 'capture' | 'release' | 'refund')
-  | ('fee' | 'fee_return' | 'bond_funding' | 'bond_return' | 'bond_forfeit' | 'impairment')
-  | (
-      | 'remittance_in'
-      | 'remittance_out'
-      | 'remittance'
-      | 'escrow_deposit'
-      | 'escrow_release'
-      | 'escrow_refund'
-    )
+  | 'deposit'
+  | 'withdrawal'
+  | 'budget'
+  | 'budget_return'
+  | 'publication_fee'
+  | 'participation_fee'
+  | 'collateral'
+  | 'collateral_return'
+  | 'hold'
+  | 'capture'
+  | 'release'
+  | 'refund'
+  | 'fee'
+  | 'fee_return'
+  | 'bond_funding'
+  | 'bond_return'
+  | 'bond_forfeit'
+  | 'impairment'
+  | 'remittance_in'
+  | 'remittance_out'
+  | 'remittance'
+  | 'escrow_deposit'
+  | 'escrow_release'
+  | 'escrow_refund'
 
 export interface Leg {
   readonly from: string

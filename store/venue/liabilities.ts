@@ -26,6 +26,9 @@ export const Liabilities = { lifecycle: liability, table: liabilities }
 export const unreversedHead = async (tx: Transaction, finding_id: string): Promise<Head | undefined> =>
   (await tx.all(liabilities, { finding_id })).find(({ state }) => state !== 'reversed_before_impairment')
 
+export const latestHead = async (tx: Transaction, finding_id: string): Promise<Head | undefined> =>
+  (await tx.all(liabilities, { finding_id })).sort((a, b) => a.generation - b.generation).at(-1)
+
 export interface HeadOpening extends Pick<
   Head,
   'liability_key' | 'generation' | 'encumbered_units' | 'penalty_units'

@@ -104,7 +104,9 @@ async function sales(tx: Transaction, allocations: Database['allocations'][]) {
 const abroad = async (tx: Transaction) => ({
   escrows: (await tx.all(tables.escrows)).map(({ units, deadline, service, ...each }) => ({
     ...row(each.reservation_id, each),
-    ...{ units, deadline, service },
+    units,
+    deadline,
+    service,
   })),
   remittances: (await tx.all(tables.remittances)).map((each) => ({
     ...row(each.remittance_id, each),

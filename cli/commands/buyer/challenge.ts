@@ -1,7 +1,7 @@
 import { challengeDraft } from '../../../core/dispute/draft.js'
 import { checkFiling } from '../../../core/dispute/evaluator/admissibility.js'
 import { type Signer, signerOf } from '../../../core/signing/ed25519.js'
-import { seal, verifyFinding } from '../../../core/signing/envelope.js'
+import { seal } from '../../../core/signing/envelope.js'
 import {
   authorizationKindOf,
   Challenge,
@@ -14,7 +14,7 @@ import { decode } from '../../../spec/codec.js'
 import { MAX_EVIDENCE_DOCUMENT_BYTES } from '../../../spec/limits/artifacts.js'
 import { Credential } from '../../../spec/profiles.js'
 import { ensure, must } from '../../../spec/result.js'
-import { resolveId } from '../../client/client.js'
+import { resolveId, verifiedFinding } from '../../client/client.js'
 import { readBuyerCredential, readSeed } from '../../client/files.js'
 import { fundFiling } from '../../escrow/account.js'
 import { requireWritable, writeWhole } from '../../host/files.js'
@@ -75,8 +75,7 @@ export const challenge: HandlerOf<typeof declared.challenge> = async (flags, con
   )
 
   const id = await resolveId(connection, flags.finding)
-  const finding = must(verifyFinding(await connection.call('finding', { id }, undefined)))
-  ensure(finding.finding_id === id, 'id_mismatch', 'the venue answered with another finding')
+  const finding = await verifiedFinding(connection, id)
   const body = must(
     decode(Challenge.body, Challenge.complete(challengeDraft(document, finding)), 'the challenge'),
   )

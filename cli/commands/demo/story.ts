@@ -13,7 +13,7 @@ import { probeLevel, strongestLevel } from '../../host/sandbox.js'
 import { withTemporaryDirectory } from '../../host/temporary.js'
 import { duration, money, short } from '../../output.js'
 import type { HandlerOf } from '../declare.js'
-import { shownLedger } from '../operator/principals.js'
+import { shownLedger } from '../operator/money.js'
 import type { demoCommand } from './index.js'
 import { git, repositoryOf, type Stage, testOutput, withStage } from './stage.js'
 
@@ -110,6 +110,10 @@ async function falseFix(stage: Stage, say: Say): Promise<string> {
 
 async function dispute(stage: Stage, findingId: string, say: Say): Promise<void> {
   const [buyer] = stage.buyers
+  const held = async (): Promise<number> => {
+    const theirs = await Promise.all(stage.buyers.map((each) => each.account()))
+    return theirs.reduce((sum, { balance }) => sum + balance.units, 0)
+  }
   await stage.pass(2 * DAY_SECS)
   say('\n3. Two days later, a challenge.')
   const { document, reason, fee, bond } = await buyer.evidence(findingId, 'replay_contradiction')
@@ -135,11 +139,12 @@ async function dispute(stage: Stage, findingId: string, say: Say): Promise<void>
   say(
     `  After the claim window of ${duration(claimWindow)}, the liability is ${(await after(claimWindow)).liability?.state}.`,
   )
+  const before = await held()
   const { liability } = await after(appealWindow + 1)
   say(
     `  No appeal comes in ${duration(appealWindow)}. ${money(liability?.penaltyUnits ?? 0)} is slashed, and the liability is ${liability?.state}.`,
   )
   say(
-    `  Each buyer has its price back, and the status feed proves the finding ${(await buyer.status(findingId)).status}.`,
+    `  The buyers get ${money((await held()) - before)} back, and the status feed proves the finding ${(await buyer.status(findingId)).status}.`,
   )
 }

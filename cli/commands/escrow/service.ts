@@ -16,7 +16,7 @@ import { columns, labelled, money, short, time } from '../../output.js'
 import { loopbackAddress } from '../../venue/address.js'
 import type { HandlerOf } from '../declare.js'
 import { shownCheck } from '../operator/check.js'
-import { shownLedger } from '../operator/principals.js'
+import { shownLedger } from '../operator/money.js'
 import { typed } from '../typed.js'
 import type * as declared from './index.js'
 

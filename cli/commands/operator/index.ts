@@ -16,6 +16,8 @@ const PROFILE = '--profile market/operator-profile.json'
 const setup = () => import('./setup.js')
 const running = () => import('./running.js')
 const principals = () => import('./principals.js')
+const money = () => import('./money.js')
+const keys = () => import('./keys.js')
 const disputes = () => import('./disputes.js')
 const upkeep = () => import('./upkeep.js')
 
@@ -150,7 +152,7 @@ export const deposit = command({
   summary: "Bring money into a principal's account",
   example: `${PROFILE} --principal coding-agent-buyer --units 5000`,
   flags: payment,
-  load: async () => (await principals()).depositMoney,
+  load: async () => (await money()).depositMoney,
 })
 
 export const withdraw = command({
@@ -158,7 +160,7 @@ export const withdraw = command({
   summary: "Take money out of a principal's account, the community fund or a fee pool",
   example: `${PROFILE} --principal coding-agent-seller --units 300`,
   flags: payment,
-  load: async () => (await principals()).withdrawMoney,
+  load: async () => (await money()).withdrawMoney,
 })
 
 export const ledger = command({
@@ -166,7 +168,7 @@ export const ledger = command({
   summary: 'Show the balance of every account',
   example: PROFILE,
   flags: { profile },
-  load: async () => (await principals()).ledger,
+  load: async () => (await money()).ledger,
 })
 
 export const pool = command({
@@ -181,7 +183,7 @@ export const pool = command({
     buyer: repeated(string('ID', 'a buyer that may draw on it'), { atLeastOnce: true }),
     lifetime: fallback('30d', string('TIME', 'how long it lasts')),
   },
-  load: async () => (await principals()).pool,
+  load: async () => (await money()).pool,
 })
 
 export const listDisputes = command({
@@ -236,7 +238,7 @@ export const listKeys = command({
   summary: "List the venue's keys",
   example: PROFILE,
   flags: { profile },
-  load: async () => (await setup()).keys,
+  load: async () => (await keys()).keys,
 })
 
 export const rotateKey = command({
@@ -244,7 +246,7 @@ export const rotateKey = command({
   summary: 'Give a role a new key; all that the old one signed stays good',
   example: `${PROFILE} --role challenge-evaluator`,
   flags: { profile, role },
-  load: async () => (await setup()).rotate,
+  load: async () => (await keys()).rotate,
 })
 
 export const revokeKey = command({
@@ -257,7 +259,7 @@ export const revokeKey = command({
     epoch: optional(whole('N', 'which of its keys; the current one if not given')),
     from: optional(string('TIME', 'Unix seconds, a date, or how long ago; now if not given')),
   },
-  load: async () => (await setup()).revoke,
+  load: async () => (await keys()).revoke,
 })
 
 export const worklist = command({
@@ -285,7 +287,27 @@ export const backup = command({
 })
 
 export const operatorCommands: Command[] = [
-  ...[init, serve, tick, configure, addPrincipal, setPrincipal, listPrincipals, revokePrincipal],
-  ...[deposit, withdraw, ledger, pool, listDisputes, decideAppeal, reconcile, audit, repair],
-  ...[listKeys, rotateKey, revokeKey, worklist, check, backup],
+  init,
+  serve,
+  tick,
+  configure,
+  addPrincipal,
+  setPrincipal,
+  listPrincipals,
+  revokePrincipal,
+  deposit,
+  withdraw,
+  ledger,
+  pool,
+  listDisputes,
+  decideAppeal,
+  reconcile,
+  audit,
+  repair,
+  listKeys,
+  rotateKey,
+  revokeKey,
+  worklist,
+  check,
+  backup,
 ]

@@ -1,22 +1,17 @@
-import { randomUUID } from 'node:crypto'
 import { rmSync } from 'node:fs'
 import * as principals from '../../../core/operator/principals.js'
-import { createPool } from '../../../core/sale/pools.js'
 import { marketOf } from '../../../core/venue/market.js'
 import { canonical } from '../../../spec/canonical.js'
 import { Key } from '../../../spec/key.js'
-import { CURRENCY } from '../../../spec/market.js'
 import { attempt, ensure, isRefused, must } from '../../../spec/result.js'
-import { Destination, line, PrincipalId } from '../../../spec/scalars.js'
-import { Window } from '../../../spec/settings.js'
+import { Destination, PrincipalId } from '../../../spec/scalars.js'
 import type { Transaction } from '../../../store/engine/transaction.js'
-import { balanceOf } from '../../../store/venue/ledger.js'
-import { accounts, principals as table } from '../../../store/venue/tables/index.js'
+import { principals as table } from '../../../store/venue/tables/index.js'
 import { writeSecret } from '../../host/files.js'
-import { columns, labelled, money, short, time } from '../../output.js'
+import { columns, labelled, short } from '../../output.js'
 import { providerUrl } from '../../venue/address.js'
 import { credentialOf } from '../../venue/credentials.js'
-import { existingDirectory, seconds } from '../../venue/settings.js'
+import { existingDirectory } from '../../venue/settings.js'
 import { withSite } from '../../venue/site.js'
 import type { HandlerOf, Output } from '../declare.js'
 import { typed } from '../typed.js'
@@ -112,72 +107,5 @@ export const list: HandlerOf<typeof declared.listPrincipals> = ({ profile }) =>
     return {
       json: { principals: all },
       text: columns(['PRINCIPAL', 'ROLE', 'STATE', 'KEY', 'ROOT', 'PROVIDER'], rows),
-    }
-  })
-
-const paying =
-  (pay: typeof principals.deposit): HandlerOf<typeof declared.deposit> =>
-  ({ profile, principal, units, reference }) =>
-    withSite(profile, ({ venue }) =>
-      venue.write(async ({ tx }) => {
-        const write = await pay(
-          tx,
-          principal,
-          units,
-          typed(line(128), '--reference', reference) ?? randomUUID(),
-        )
-        const balance = await balanceOf(tx, principal)
-        return {
-          json: { principal, units, balance, write },
-          text: labelled({ principal, amount: money(units), balance: money(balance), write }),
-        }
-      }),
-    )
-
-export const depositMoney = paying(principals.deposit)
-export const withdrawMoney = paying(principals.withdrawal)
-
-export const ledger: HandlerOf<typeof declared.ledger> = ({ profile }) =>
-  withSite(profile, async ({ venue }) => shownLedger(await venue.read(({ tx }) => tx.all(accounts))))
-
-export function shownLedger(all: readonly { account: string; units: number }[]): Output & { json: object } {
-  const held = all.filter(({ account, units }) => units !== 0 || !account.includes(':'))
-  const width = held.reduce((widest, { units }) => Math.max(widest, money(units).length), 0)
-  return {
-    json: { accounts: all.map(({ account, units }) => ({ account, currency: CURRENCY, units })) },
-    text: columns(
-      ['ACCOUNT', 'BALANCE'.padStart(width)],
-      held.map(({ account, units }) => [short(account), money(units).padStart(width)]),
-    ),
-  }
-}
-
-export const pool: HandlerOf<typeof declared.pool> = ({
-  profile,
-  id,
-  funder,
-  units,
-  buyer: buyers,
-  lifetime,
-}) =>
-  withSite(profile, async ({ venue }) => {
-    const terms = {
-      id: typed(PrincipalId, '--id', id),
-      funder,
-      units,
-      buyers,
-      lifetimeSecs: typed(Window, '--lifetime', seconds(lifetime)),
-    }
-    const allocation = await venue.write((scope) => createPool(scope, terms))
-    const { allocation_id, expires_at } = allocation.body
-    return {
-      json: allocation,
-      text: labelled({
-        pool: id,
-        allocation_id,
-        budget: money(units),
-        buyers: buyers.join(', '),
-        expires: time(expires_at),
-      }),
     }
   })

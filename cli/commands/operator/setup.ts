@@ -1,18 +1,12 @@
-import { join } from 'node:path'
-import { configure, revokeKey, rotateKey } from '../../../core/operator/setup.js'
-import { marketOf } from '../../../core/venue/market.js'
-import type { Scope } from '../../../core/venue/venue.js'
-import { canonical } from '../../../spec/canonical.js'
+import { configure } from '../../../core/operator/setup.js'
 import { ensure } from '../../../spec/result.js'
 import { Destination, PrincipalId } from '../../../spec/scalars.js'
 import { isPostgresUrl } from '../../../store/engine/backend.js'
-import { writeWhole } from '../../host/files.js'
-import { columns, labelled, short, time } from '../../output.js'
+import { labelled } from '../../output.js'
 import { loopbackAddress } from '../../venue/address.js'
-import { clientProfileOf } from '../../venue/credentials.js'
 import { initVenue } from '../../venue/init.js'
-import { existingDirectory, readSettings, seconds, shownSettings } from '../../venue/settings.js'
-import { endpointOf, FILES, type Site, withSite } from '../../venue/site.js'
+import { existingDirectory, readSettings, shownSettings } from '../../venue/settings.js'
+import { endpointOf, FILES, withSite } from '../../venue/site.js'
 import { type HandlerOf, kebab } from '../declare.js'
 import { typed } from '../typed.js'
 import type * as declared from './index.js'
@@ -81,70 +75,4 @@ export const configureVenue: HandlerOf<typeof declared.configure> = ({ profile, 
     const { json, labels } = shownSettings(settings)
     return { json, text: labelled(labels) }
   })
-}
-
-const keysIn = ({ keys }: Scope, role?: string) =>
-  keys.rows
-    .filter((row) => !role || row.role === role)
-    .sort((a, b) => (a.role === b.role ? a.epoch - b.epoch : a.role < b.role ? -1 : 1))
-    .map(({ role, epoch, state, public_key, revoked_from }) => ({
-      role,
-      epoch,
-      state,
-      key: public_key,
-      revokedFrom: revoked_from,
-    }))
-
-function shownKeys(keys: ReturnType<typeof keysIn>) {
-  const rows = keys.map(({ role, epoch, state, key, revokedFrom }) => [
-    role,
-    epoch,
-    state,
-    short(key),
-    revokedFrom && time(revokedFrom),
-  ])
-  return { json: { keys }, text: columns(['ROLE', 'EPOCH', 'STATE', 'KEY', 'REVOKED_FROM'], rows) }
-}
-
-export const keys: HandlerOf<typeof declared.listKeys> = ({ profile }) =>
-  withSite(profile, ({ venue }) => venue.read(async (scope) => shownKeys(keysIn(scope))))
-
-/** Older credentials follow a new key by its certificate. Clients that take a pin as it is need the new file. */
-function afterKeyChange({ directory, profile }: Site, scope: Scope, role: string) {
-  writeWhole(
-    join(directory, FILES.clientProfile),
-    canonical(clientProfileOf({ ...profile, market: marketOf(scope.keys) })),
-  )
-  return shownKeys(keysIn(scope, role))
-}
-
-export const rotate: HandlerOf<typeof declared.rotateKey> = ({ profile, role }) =>
-  withSite(profile, async (site) =>
-    afterKeyChange(site, await site.venue.write((scope) => rotateKey(site.venue, scope, role)), role),
-  )
-
-export const revoke: HandlerOf<typeof declared.revokeKey> = ({ profile, role, epoch, from }) =>
-  withSite(profile, async (site) => {
-    const revoked = await site.venue.write((scope) =>
-      revokeKey(site.venue, scope, {
-        role,
-        epoch,
-        from: from === undefined ? undefined : moment(from, scope.now),
-      }),
-    )
-    return afterKeyChange(site, revoked.scope, role)
-  })
-
-function moment(text: string, now: number): number {
-  const at = /^\d+$/.test(text)
-    ? Number(text)
-    : /^\d{4}-/.test(text)
-      ? Math.floor(Date.parse(text) / 1000)
-      : now - seconds(text)
-  ensure(
-    Number.isSafeInteger(at) && at > 0,
-    'usage',
-    `${text} is not Unix seconds, a date or a length of time`,
-  )
-  return at
 }

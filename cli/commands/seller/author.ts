@@ -32,9 +32,8 @@ async function questionIn({
 }
 
 export const intend: HandlerOf<typeof declared.intend> = async (flags, context) => {
-  const json = await (
-    await connect(flags.credential, context)
-  ).call('intend', undefined, await questionIn(flags))
+  const connection = await connect(flags.credential, context)
+  const json = await connection.call('intend', undefined, await questionIn(flags))
   return { json, text: labelled({ receipt_id: json.receiptId, recorded: time(json.recordedAt) }) }
 }
 

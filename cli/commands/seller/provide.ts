@@ -2,7 +2,7 @@ import { type Finding, type Reveal, revealOf } from '../../../spec/artifacts/fin
 import { digestOf } from '../../../spec/canonical.js'
 import { MAX_PAYLOAD_BYTES } from '../../../spec/limits/artifacts.js'
 import { abort, ensure } from '../../../spec/result.js'
-import { resolveId } from '../../client/client.js'
+import { resolveId, verifiedFinding } from '../../client/client.js'
 import { unixNow } from '../../host/clock.js'
 import { readBytes } from '../../host/files.js'
 import { listen, untilSignal } from '../../server/app.js'
@@ -35,7 +35,7 @@ export const provide: HandlerOf<typeof declared.provide> = async (flags, context
     const [, prefix, path] = /^([^=]+)=(.+)$/s.exec(pair) ?? []
     ensure(prefix && path, 'usage', `${pair} is not ID=FILE`)
     const id = await resolveId(connection, prefix)
-    served.set(id, { finding: await connection.call('finding', { id }, undefined), path })
+    served.set(id, { finding: await verifiedFinding(connection, id), path })
     await reveal(id)
   }
   const [app, stopped] = [createProvider(market, unixNow, reveal), untilSignal()]

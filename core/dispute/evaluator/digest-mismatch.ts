@@ -4,11 +4,11 @@ import type { FailedDelivery } from '../../../spec/artifacts/purchase.js'
 import { DeliveryContract, FindingDelivery } from '../../../spec/artifacts/receipt.js'
 import { firstDifference } from '../../../spec/canonical.js'
 import { ensure } from '../../../spec/result.js'
-import type { Case, Reason } from './reasons.js'
+import type { Inputs, Reason } from './reasons.js'
 import { isAuthentic, isLogged, isSignedAs, resolve } from './references.js'
 
 export function judgeDenial(
-  given: Case,
+  given: Inputs,
   evidence: DigestMismatch,
   { body: terminal }: FailedDelivery,
 ): Reason {

@@ -6,10 +6,10 @@ import type { Receipt } from '../../../spec/artifacts/receipt.js'
 import { ensure, isRefused } from '../../../spec/result.js'
 import { verify, verifyReceipt } from '../../signing/envelope.js'
 import { signerIn } from '../../verify/receipts.js'
-import type { Case, Reason } from './reasons.js'
+import type { Inputs, Reason } from './reasons.js'
 import { isLogged, resolve } from './references.js'
 
-export function judgeEvidence(given: Case, evidence: EvidenceInvalid): Reason {
+export function judgeEvidence(given: Inputs, evidence: EvidenceInvalid): Reason {
   const { finding } = given.bundle
   const { challenged_evidence_receipt_refs: refs, challenged_checkpoint_ref: checkpoint } = evidence
   const areItsOwn = refs.every(({ receipt_id }) => finding.evidence_receipt_ids.includes(receipt_id))
@@ -27,7 +27,7 @@ export function judgeEvidence(given: Case, evidence: EvidenceInvalid): Reason {
   // A bad receipt counts against the seller only once a signed checkpoint shows that it is the published one.
   if (!logged.every((each) => isLogged(given, each, checkpoint)))
     return receipts.some(faultOf) ? 'evidence_receipt_not_established' : 'evidence_checkpoint_not_established'
-  const first = (judge: (given: Case, receipt: Receipt) => Reason | undefined): Reason | undefined =>
+  const first = (judge: (given: Inputs, receipt: Receipt) => Reason | undefined): Reason | undefined =>
     receipts.map((receipt) => judge(given, receipt)).find(Boolean)
   return first(invalidity) ?? first(doubt) ?? 'challenged_evidence_valid'
 }
@@ -37,7 +37,7 @@ function faultOf(receipt: Receipt): string | undefined {
   return isRefused(verified) ? verified.left.code : undefined
 }
 
-function invalidity(given: Case, receipt: Receipt): Reason | undefined {
+function invalidity(given: Inputs, receipt: Receipt): Reason | undefined {
   const { issued_at } = given.bundle.finding
   const fault = faultOf(receipt)
   if (fault === 'bad_signature') return 'evidence_signature_invalid'
@@ -50,7 +50,7 @@ function invalidity(given: Case, receipt: Receipt): Reason | undefined {
     : undefined
 }
 
-function doubt(given: Case, receipt: Receipt): Reason | undefined {
+function doubt(given: Inputs, receipt: Receipt): Reason | undefined {
   const { bundle, trust, now } = given
   const producer = signerIn(bundle.verifierProfile.body, 'production')
   if (receipt.kernel_key !== producer.key || !isValidAt(producer, receipt.timestamp))
@@ -65,7 +65,7 @@ function doubt(given: Case, receipt: Receipt): Reason | undefined {
 }
 
 /** A revocation is authentic when governance signed it and a fresh reading agrees. One that is not cancels the rest. */
-function revocationOf({ revocations, trust, now }: Case, key: string): number | 'none' | 'inauthentic' {
+function revocationOf({ revocations, trust, now }: Inputs, key: string): number | 'none' | 'inauthentic' {
   const offered = revocations.filter(({ body }) => body.key === key)
   const isAuthentic = (revocation: KeyRevocation): boolean =>
     !!trust.find('governance-root', revocation.signerKey) &&

@@ -9,12 +9,20 @@ import type { OutcomeFacet, Verdict } from '../../../spec/artifacts/outcome.js'
 import { DeliveryContract } from '../../../spec/artifacts/receipt.js'
 import { digestOf, firstDifference, sha256 } from '../../../spec/canonical.js'
 import type { Bundle } from '../../../spec/proof.js'
-import { abort, decide, ensure, isRefused, type Result } from '../../../spec/result.js'
+import {
+  abort,
+  decide,
+  type Demand,
+  demanding,
+  ensure,
+  isRefused,
+  type Result,
+} from '../../../spec/result.js'
 import { checkTerminal, isRecord } from '../../verify/purchase.js'
 import { checkFiling, terminalDigestIn } from './admissibility.js'
 import { judgeDenial } from './digest-mismatch.js'
 import { judgeEvidence } from './evidence-invalid.js'
-import { type Case, type Reason, VERDICTS } from './reasons.js'
+import { type Inputs, type Reason, VERDICTS } from './reasons.js'
 import { isAuthentic, isSignedAs, resolve } from './references.js'
 import { judgeReplay, observationIn } from './replay-contradiction.js'
 
@@ -24,7 +32,7 @@ export interface Evaluation {
   readonly facet: OutcomeFacet
 }
 
-export const evaluate = (given: Case): Result<Evaluation> =>
+export const evaluate = (given: Inputs): Result<Evaluation> =>
   decide(() => {
     const { challenge, bundle, now } = given
     const { authorization } = challenge
@@ -48,16 +56,15 @@ export const listingIn = ({ admission }: Bundle): EvidenceDocument['listing'] =>
   backing_envelope_sha256: admission.body.backing_envelope_sha256,
 })
 
-function checkStanding(given: Case, { challenger, standing: claimed }: BuyerSubmission): void {
+function checkStanding(given: Inputs, { challenger, standing: claimed }: BuyerSubmission): void {
   const { standing, bundle, trust, now } = given
-  const code = 'inadmissible'
-  ensure(
+  const demand: Demand = demanding('inadmissible')
+  demand(
     standing && digestOf(standing) === terminalDigestIn(given.challenge),
-    code,
     'the standing is not one that the venue signed',
   )
   const checked = decide(() => checkTerminal(bundle, standing))
-  if (isRefused(checked)) abort(code, checked.left.cause)
+  if (isRefused(checked)) abort('inadmissible', checked.left.cause)
   const { purchase_authority, failed_delivery_authority } = bundle.admission.body
   const [id, authority] = isRecord(standing)
     ? [standing.body.purchase_key, purchase_authority]
@@ -66,23 +73,18 @@ function checkStanding(given: Case, { challenger, standing: claimed }: BuyerSubm
     'failed_delivery' in claimed
       ? claimed.failed_delivery.failed_delivery_id
       : claimed.finalized_purchase.purchase_key
-  ensure(standing.body.buyer === challenger && id === named, code, "the standing is not the challenger's")
-  ensure(
-    trust.wasLive(authority, standing.body.recorded_at, now),
-    code,
-    "the standing's authority was not live",
-  )
+  demand(standing.body.buyer === challenger && id === named, "the standing is not the challenger's")
+  demand(trust.wasLive(authority, standing.body.recorded_at, now), "the standing's authority was not live")
   if (!isRecord(standing)) return
   const paid = given.receipts.find(({ receipt }) => receipt.id === standing.body.delivery_receipt_id)
   const isDelivered = paid && isAuthentic(paid) && isSignedAs(given, 'delivery', paid)
-  ensure(
+  demand(
     isDelivered && paid.receipt.content_hash === bundle.finding.payload_sha256,
-    code,
     'the purchase has no proved delivery',
   )
 }
 
-function judge(given: Case): Reason {
+function judge(given: Inputs): Reason {
   const { standing, challenge } = given
   const { evidence } = challenge
   if ('replay_contradiction' in evidence) return judgeReplay(given, evidence.replay_contradiction)
@@ -91,7 +93,7 @@ function judge(given: Case): Reason {
   return judgeDenial(given, evidence.digest_mismatch, standing)
 }
 
-function deliveredIn(given: Case): string | undefined {
+function deliveredIn(given: Inputs): string | undefined {
   const { evidence } = given.challenge
   const denial =
     'digest_mismatch' in evidence ? resolve(given, evidence.digest_mismatch.deny_receipt_ref) : undefined

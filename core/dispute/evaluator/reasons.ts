@@ -44,7 +44,7 @@ export const VERDICTS = {
 export type Reason = keyof typeof VERDICTS
 
 /** Everything that the evaluator reads. */
-export interface Case {
+export interface Inputs {
   readonly challenge: Challenge['body']
   readonly bundle: Bundle
   readonly trust: Trust

@@ -7,7 +7,7 @@ import { isRefused } from '../../../spec/result.js'
 import { checkpointRef } from '../../receipts/inclusion.js'
 import { verifyReceipt } from '../../signing/envelope.js'
 import { isIncluded, logSignerIn, signerIn } from '../../verify/receipts.js'
-import type { Case } from './reasons.js'
+import type { Inputs } from './reasons.js'
 
 export const refToReceipt = (receipt: Receipt): ReceiptRef => ({
   receipt_id: receipt.id,
@@ -19,14 +19,14 @@ export const refToCheckpoint = (checkpoint: Checkpoint): CheckpointRef => ({
   checkpoint_sha256: digestOf(checkpoint.body),
 })
 
-export const resolve = ({ receipts }: Case, ref: ReceiptRef): LoggedReceipt | undefined =>
+export const resolve = ({ receipts }: Inputs, ref: ReceiptRef): LoggedReceipt | undefined =>
   receipts.find(({ receipt }) => canonical(refToReceipt(receipt)) === canonical(ref))
 
 export const isAuthentic = ({ receipt }: LoggedReceipt): boolean => !isRefused(verifyReceipt(receipt))
 
 /** Whether the profile's key for this role signed the receipt, and was live then. */
 export function isSignedAs(
-  { bundle, trust, now }: Case,
+  { bundle, trust, now }: Inputs,
   role: Parameters<typeof signerIn>[1],
   { receipt }: LoggedReceipt,
 ): boolean {
@@ -35,7 +35,7 @@ export function isSignedAs(
 }
 
 /** Whether the receipt is in the named checkpoint, of a pinned log whose key was never revoked. */
-export function isLogged({ bundle, trust, now }: Case, logged: LoggedReceipt, ref: CheckpointRef): boolean {
+export function isLogged({ bundle, trust, now }: Inputs, logged: LoggedReceipt, ref: CheckpointRef): boolean {
   const log = logSignerIn(bundle.verifierProfile.body, logged.checkpoint)
   return (
     canonical(refToCheckpoint(logged.checkpoint)) === canonical(ref) &&

@@ -9,10 +9,10 @@ import type { Phase, ReplayObservation, ReplayRecipe } from '../../../spec/artif
 import { canonical, digestOf, sha256 } from '../../../spec/canonical.js'
 import { REPLAY_ROUNDS } from '../../../spec/limits/venue.js'
 import { ensure, must } from '../../../spec/result.js'
-import type { Case, Reason } from './reasons.js'
+import type { Inputs, Reason } from './reasons.js'
 import { isAuthentic, isLogged, isSignedAs, resolve } from './references.js'
 
-export function judgeReplay(given: Case, evidence: ReplayContradiction): Reason {
+export function judgeReplay(given: Inputs, evidence: ReplayContradiction): Reason {
   const recipe = boundRecipe(given, evidence.recipe_preimage)
   if (!given.bundle.verifierProfile.body.allowed_predicates.includes(recipe.predicate))
     return 'replay_predicate_not_admitted'
@@ -60,7 +60,7 @@ export const replayParameters = (
 })
 
 /** Admission verified the rest of the recipe against the finding, which binds it by digest. */
-function boundRecipe({ bundle }: Case, preimage: string): ReplayRecipe {
+function boundRecipe({ bundle }: Inputs, preimage: string): ReplayRecipe {
   ensure(
     sha256(preimage) === bundle.finding.replay_recipe_sha256,
     'inadmissible',
@@ -72,7 +72,7 @@ function boundRecipe({ bundle }: Case, preimage: string): ReplayRecipe {
   return recipe
 }
 
-function doubt(given: Case, recipe: ReplayRecipe, run: Reproduction, index: number): Reason | undefined {
+function doubt(given: Inputs, recipe: ReplayRecipe, run: Reproduction, index: number): Reason | undefined {
   const logged = resolve(given, run.receipt_ref)
   if (!logged || !isAuthentic(logged) || logged.receipt.decision.verdict !== 'allow')
     return 'replay_observation_not_established'

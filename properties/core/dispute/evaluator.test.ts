@@ -1,12 +1,12 @@
 // Every reason of the pure evaluator, from a real case with one thing wrong. A venue never logs some of these
 // receipts, so the test signs them with the venue's own keys.
 import { expect, it } from 'vitest'
-import { loadCase } from '../../../core/dispute/case.js'
+import { loadInputs } from '../../../core/dispute/inputs.js'
 import { challengeDraft } from '../../../core/dispute/draft.js'
 import { evaluate } from '../../../core/dispute/evaluator/index.js'
 import { VERDICTS } from '../../../core/dispute/evaluator/reasons.js'
 import { refToCheckpoint, refToReceipt } from '../../../core/dispute/evaluator/references.js'
-import { revokeKey } from '../../../core/operator/setup.js'
+import { revokeKey } from '../../../core/operator/keys.js'
 import { loggedReceipt, logTogether } from '../../../core/receipts/log.js'
 import { seal, sealReceipt } from '../../../core/signing/envelope.js'
 import { Challenge, FailedDelivery } from '../../../spec/artifacts/index.js'
@@ -22,7 +22,7 @@ async function caseOf(at, id, kind) {
   const { document } = await at.buyer.evidence(id, kind)
   const challenge = Challenge.complete(challengeDraft(document, (await at.buyer.describe(id)).finding))
   const load = async () => {
-    const { trust, ...given } = await at.venue.read((scope) => loadCase(scope, challenge))
+    const { trust, ...given } = await at.venue.read((scope) => loadInputs(scope, challenge))
     return { ...structuredClone(given), trust }
   }
   return async (reason, edit = (_) => {}) => {

@@ -1,8 +1,10 @@
 // A listing over time: what admission takes and refuses, fees by epoch, its endings, refunds, search and policy.
 import { describe, expect, it } from 'vitest'
 import { readSettings } from '../../../cli/venue/settings.js'
-import { deposit, revokePrincipal, withdrawal } from '../../../core/operator/principals.js'
-import { configure, revokeKey, rotateKey } from '../../../core/operator/setup.js'
+import { revokeKey, rotateKey } from '../../../core/operator/keys.js'
+import { deposit, withdrawal } from '../../../core/operator/payments.js'
+import { revokePrincipal } from '../../../core/operator/principals.js'
+import { configure } from '../../../core/operator/setup.js'
 import { authorize } from '../../../core/sale/authorization.js'
 import { signerOf } from '../../../core/signing/ed25519.js'
 import { sealFinding } from '../../../core/signing/envelope.js'

@@ -1,5 +1,5 @@
 // Money, listings, purchases and retractions, in the model and in the product.
-import { deposit, withdrawal } from '../../../core/operator/principals.js'
+import { deposit, withdrawal } from '../../../core/operator/payments.js'
 import { refund, releaseCollateral, windDown } from '../../../store/venue/collateral.js'
 import { activate, endListing, raiseBlock, renew } from '../../../store/venue/listings.js'
 import { accept, capture, reserve, withdraw } from '../../../store/venue/purchases.js'

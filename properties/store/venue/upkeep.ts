@@ -1,7 +1,7 @@
 // The clock, jobs, audits, keys and principals. No law of the venue reads these, so each has its own here.
 import { startAudit } from '../../../core/audit/round.js'
+import { revokeKey, rotateKey } from '../../../core/operator/keys.js'
 import { addPrincipal, revokePrincipal } from '../../../core/operator/principals.js'
-import { revokeKey, rotateKey } from '../../../core/operator/setup.js'
 import { hashParts } from '../../../spec/canonical.js'
 import { JOB_LEASE_SECS, MAX_JOB_ATTEMPTS, MAX_JOBS_A_PRINCIPAL } from '../../../spec/limits/venue.js'
 import { commitSeed, markReported } from '../../../store/venue/audits.js'

@@ -15,15 +15,15 @@ import type { Scope } from '../venue/venue.js'
 import { signerIn } from '../verify/receipts.js'
 import { Trust } from '../verify/trust.js'
 import { terminalDigestIn } from './evaluator/admissibility.js'
-import type { Case } from './evaluator/reasons.js'
+import type { Inputs } from './evaluator/reasons.js'
 import { isKnownFlaky } from './reproduction.js'
 
-export interface LoadedCase extends Case {
+export interface LoadedInputs extends Inputs {
   /** Of every input that was resolved, for the outcome to commit to. */
   readonly digests: string[]
 }
 
-export async function loadCase(scope: Scope, challenge: Challenge['body']): Promise<LoadedCase> {
+export async function loadInputs(scope: Scope, challenge: Challenge['body']): Promise<LoadedInputs> {
   const { tx, now } = scope
   const { bundle } = await proofOf(scope, challenge.finding_id)
   const profile = bundle.verifierProfile.body
