@@ -119,7 +119,7 @@ it('answers a later repeat with existing_same, and a conflicting one changes not
   expect(await at.venue.write(({ tx }) => reserveBond(tx, terms))).toBe('existing_same')
   expect(await refusalOf(at.venue.write(({ tx }) => reserveBond(tx, { ...terms, units: 1 })))).toMatchObject({
     code: 'conflict',
-    cause: /units/,
+    cause: expect.stringContaining('units'),
   })
   expect(await codeOf(at.venue.write(({ tx }) => reserveBond(tx, { ...terms, challenge_id: OTHER })))).toBe(
     'conflict',

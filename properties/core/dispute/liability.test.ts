@@ -276,7 +276,7 @@ it('quarantines an intent under whose key the rail shows something else, for goo
   expect(await at.dispute()).toMatchObject({
     liability: { state: 'finalizing' },
     waitingFor: 'operator',
-    next: /quarantined impairment/,
+    next: expect.stringContaining('quarantined impairment'),
   })
   expect((await at.changes()).collateral).toBeUndefined()
   await at.expectLawful()
