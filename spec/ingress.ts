@@ -1,14 +1,16 @@
-// Bytes to checked values. `JSON.parse` is the only parser: the token scan just names what it would hide.
+// Bytes to checked values. `JSON.parse` is the only parser: the scans just name what it would hide.
 import { isUtf8 } from 'node:buffer'
 import { canonical } from './canonical.js'
 import { decode, type Reader } from './codec.js'
 import { MAX_JSON_DEPTH } from './limits/artifacts.js'
+import { MiB } from './limits/units.js'
 import { abort, decide, ensure, must, type Result } from './result.js'
 
 type Input = Uint8Array | string
 
 const BYTE_ORDER_MARK = '\uFEFF'
 const UNSAFE_INTEGER = 'holds an unsafe integer, beyond ±(2^53-1)'
+const TOO_DEEP = `nests past a depth of ${MAX_JSON_DEPTH}`
 
 /** Reads signed input, which must be exactly its own canonical form. */
 export const readStrict = <A>(codec: Reader<A>, bytes: Input, maxBytes: number, what: string): Result<A> =>
@@ -38,6 +40,8 @@ function textOf(bytes: Input, maxBytes: number, what: string): string {
 }
 
 function parse(text: string, what: string, maxMagnitude: number): unknown {
+  // Parsing megabytes of brackets takes seconds and a gigabyte. Shorter text is quicker to check once parsed.
+  if (text.length > MiB && nestsTooDeep(text)) abort('too_large', `${what} ${TOO_DEEP}`)
   let value: unknown
   try {
     value = JSON.parse(text)
@@ -53,13 +57,25 @@ function parse(text: string, what: string, maxMagnitude: number): unknown {
     } else if (typeof inner === 'number') {
       if (Math.abs(inner) > maxMagnitude) abort('not_json', `${what} ${UNSAFE_INTEGER}`)
     } else if (typeof inner === 'object' && inner !== null) {
-      if (depth > MAX_JSON_DEPTH) abort('too_large', `${what} nests past a depth of ${MAX_JSON_DEPTH}`)
+      if (depth > MAX_JSON_DEPTH) abort('too_large', `${what} ${TOO_DEEP}`)
       const parts: unknown[] = Array.isArray(inner) ? inner : Object.entries(inner).flat()
       for (const part of parts) check(part, depth + 1)
     }
   }
   check(value, 1)
   return value
+}
+
+function nestsTooDeep(text: string): boolean {
+  let depth = 0
+  for (let at = 0, inString = false; at < text.length && depth <= MAX_JSON_DEPTH; at++) {
+    const character = text[at]
+    if (character === '"') inString = !inString
+    else if (inString) at += character === '\\' ? 1 : 0
+    else if (character === '[' || character === '{') depth++
+    else if (character === ']' || character === '}') depth--
+  }
+  return depth > MAX_JSON_DEPTH
 }
 
 /** Refuses what parsing loses (a duplicate key, an integer's digits), and says how else the text departs. */
