@@ -23,11 +23,18 @@ export type Closed<Required extends Members, Optional extends Members> = Flat<
 export function decode<A>(codec: Reader<A>, value: unknown, what?: string): Result<A> {
   const decoded = codec.decode(value)
   if (E.isRight(decoded)) return ok(decoded.right)
-  // Among the branches of a union, the one that got furthest is the one that was meant.
-  const error = decoded.left.reduce((best, next) => (next.context.length > best.context.length ? next : best))
+  const error = decoded.left.reduce((best, next) => (progress(next) > progress(best) ? next : best))
   const path = error.context.map(({ key }) => key).filter(Boolean)
   const problem = error.message ?? `expected ${error.context.at(-1)?.type.name}`
   return refuse('malformed', [what, path.join('.'), problem].filter(Boolean).join(': '))
+}
+
+const MISSING = 'missing member'
+
+/** The branch of a union that got furthest is the one that was meant. At one depth, a wrong tag is the least far. */
+function progress({ context, message }: t.ValidationError): number {
+  const isWrongTag = !message && context.at(-1)?.type.name.startsWith('"')
+  return 3 * context.length + (isWrongTag ? 0 : message === MISSING ? 1 : 2)
 }
 
 /** An error's path is built on the way out, so that a sound value pays for none. */
@@ -101,8 +108,7 @@ export function closed<Required extends Members, Optional extends Members = Reco
     if (!isObject(value)) return fault(value)
     for (const [name, member] of members) {
       if (value[name] === undefined && !(name in required)) continue
-      const errors =
-        value[name] === undefined ? fault(value, 'missing member') : errorsIn(member, value[name])
+      const errors = value[name] === undefined ? fault(value, MISSING) : errorsIn(member, value[name])
       if (errors.length > 0) return under([{ key: name, type: member }], errors)
     }
     const unknown = Object.keys(value).find((name) => !members.has(name))

@@ -7,7 +7,7 @@ import { schemasGenerated } from '../../cli/build/schemas.js'
 import { signerOf } from '../../core/signing/ed25519.js'
 import { seal, sealFinding } from '../../core/signing/envelope.js'
 import { inspect } from '../../core/signing/inspect.js'
-import { formats } from '../../spec/artifacts/index.js'
+import { ChallengeEvidence, Decision, formats } from '../../spec/artifacts/index.js'
 import { canonical } from '../../spec/canonical.js'
 import { AnyJson, decode, isObject } from '../../spec/codec.js'
 import { readLoose, readStrict } from '../../spec/ingress.js'
@@ -87,6 +87,15 @@ describe.each(formats.map((format) => [format.schema, format]))('%s', (schema, f
       { numRuns: 40 },
     )
   })
+})
+
+test.each([
+  [Decision, { verdict: 'deny', reason: 1, guard: 'g' }, 'reason: expected a string'],
+  [Decision, { verdict: 'deny', reason: '' }, 'guard: missing member'],
+  [Decision, { verdict: 'cancelled', reason: '', extra: 1 }, 'extra: unknown member'],
+  [ChallengeEvidence, { evidence_invalid: 1 }, 'evidence_invalid: expected an object'],
+])('a fault in a union is told of the branch that was meant: %#', (codec, value, cause) => {
+  expect(decode(codec, value).left.cause).toBe(cause)
 })
 
 /** Each file with its signer's seed, and the start of its digest. */
