@@ -10,7 +10,7 @@ import { Hash, Text } from '../../spec/scalars.js'
 import type { Transaction } from '../../store/engine/transaction.js'
 import { isClosed } from '../../store/venue/bonds.js'
 import { documentsOf } from '../../store/venue/documents.js'
-import { AUDITOR, enqueue, latestJob } from '../../store/venue/jobs.js'
+import { AUDITOR, enqueue, type Job, latestJob } from '../../store/venue/jobs.js'
 import { challenges } from '../../store/venue/tables/index.js'
 import { challengeDraft } from '../dispute/draft.js'
 import { NO_PURCHASE } from '../dispute/evaluator/admissibility.js'
@@ -43,11 +43,14 @@ export async function attemptTarget(venue: Venue, epoch: AuditEpoch, target: Dra
 
 async function challenge(scope: Scope, epoch: AuditEpoch, target: Drawn): Promise<void> {
   const { tx, now, keys } = scope
-  const [proof, subject] = [await proofOf(scope, target.findingId), subjectOf(epoch, target)]
-  const kind = proof.replayRecipeB64 ? 'replay_contradiction' : 'evidence_invalid'
-  const reproduction =
-    kind === 'replay_contradiction' ? await reproductionOf(tx, subject, target.findingId) : []
+  const subject = subjectOf(epoch, target)
+  // Every tick comes here while a replay waits, so the proof is not loaded until that has ended.
+  const job = await latestJob(tx, AUDITOR, subject)
+  const reproduction = job ? await reproductionOf(tx, job) : []
   if (!reproduction) return
+  const proof = await proofOf(scope, target.findingId)
+  if (proof.replayRecipeB64 && !job) return queueReplay(tx, subject, target.findingId)
+  const kind = job ? 'replay_contradiction' : 'evidence_invalid'
   const document = {
     listing: listingIn(proof.bundle),
     filed_at: now,
@@ -64,16 +67,13 @@ async function challenge(scope: Scope, epoch: AuditEpoch, target: Drawn): Promis
   await Attempts.put(tx, subject, { challenge_id: signed.body.challenge_id })
 }
 
-/** Queues the replay, and gives it once it is signed. */
-async function reproductionOf(
-  tx: Transaction,
-  request_id: string,
-  finding_id: string,
-): Promise<Reproduction[] | undefined> {
-  const job =
-    (await latestJob(tx, AUDITOR, request_id)) ??
-    (await enqueue(tx, { owner: AUDITOR, request_id, finding_id }))
-  await Orders.put(tx, job.job_id, { reproduce: finding_id })
+async function queueReplay(tx: Transaction, request_id: string, finding_id: string): Promise<void> {
+  const { job_id } = await enqueue(tx, { owner: AUDITOR, request_id, finding_id })
+  await Orders.put(tx, job_id, { reproduce: finding_id })
+}
+
+/** Undefined until the replay is signed. */
+async function reproductionOf(tx: Transaction, job: Job): Promise<Reproduction[] | undefined> {
   if (job.state === 'exhausted') abort('job_exhausted', 'no worker finished the replay')
   const answer = await Answers.find(tx, job.job_id)
   if (answer && 'refusal' in answer) abort(answer.refusal.code, answer.refusal.cause)
