@@ -44,8 +44,12 @@ export function money(units: number, currency = 'USD'): string {
   return `${units < 0 ? '-' : ''}${digits.slice(0, -2)}.${digits.slice(-2)} ${currency}`
 }
 
-export const time = (unixSecs: number): string =>
-  new Date(unixSecs * 1000).toISOString().replace('T', ' ').replace('.000Z', ' UTC')
+/** A signed time may lie beyond the calendar, and is then shown as it is. */
+export function time(unixSecs: number): string {
+  const date = new Date(unixSecs * 1000)
+  if (Number.isNaN(date.getTime())) return `${unixSecs} (Unix seconds)`
+  return date.toISOString().replace('T', ' ').replace('.000Z', ' UTC')
+}
 
 export const duration = (secs: number): string => ms(secs * 1000, { long: true })
 

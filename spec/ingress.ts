@@ -2,8 +2,7 @@
 import { isUtf8 } from 'node:buffer'
 import { canonical } from './canonical.js'
 import { decode, type Reader } from './codec.js'
-import { MAX_JSON_DEPTH } from './limits/artifacts.js'
-import { MiB } from './limits/units.js'
+import { MAX_JSON_DEPTH, MAX_JSON_VALUES } from './limits/artifacts.js'
 import { abort, decide, ensure, must, type Result } from './result.js'
 
 type Input = Uint8Array | string
@@ -40,8 +39,8 @@ function textOf(bytes: Input, maxBytes: number, what: string): string {
 }
 
 function parse(text: string, what: string, maxMagnitude: number): unknown {
-  // Parsing megabytes of brackets takes seconds and a gigabyte. Shorter text is quicker to check once parsed.
-  if (text.length > MiB && nestsTooDeep(text)) abort('too_large', `${what} ${TOO_DEEP}`)
+  // Parsing megabytes of brackets takes seconds and a gigabyte. Shorter text has no room for too many values.
+  if (text.length > 2 * MAX_JSON_VALUES) scanSize(text, what)
   let value: unknown
   try {
     value = JSON.parse(text)
@@ -66,16 +65,26 @@ function parse(text: string, what: string, maxMagnitude: number): unknown {
   return value
 }
 
-function nestsTooDeep(text: string): boolean {
+function scanSize(text: string, what: string): void {
   let depth = 0
-  for (let at = 0, inString = false; at < text.length && depth <= MAX_JSON_DEPTH; at++) {
-    const character = text[at]
+  let values = 0
+  let last = ''
+  for (let at = 0, inString = false; at < text.length; at++) {
+    const character = text.charAt(at)
     if (character === '"') inString = !inString
-    else if (inString) at += character === '\\' ? 1 : 0
-    else if (character === '[' || character === '{') depth++
-    else if (character === ']' || character === '}') depth--
+    else if (inString || character <= ' ') {
+      if (character === '\\') at++
+      continue
+    }
+    const closes = character === ']' || character === '}'
+    if (character === '[' || character === '{') depth++
+    if (closes) depth--
+    // Each value is ended by a comma, or by the end of a container that is not empty.
+    if (character === ',' || (closes && last !== '[' && last !== '{')) values++
+    if (depth > MAX_JSON_DEPTH) abort('too_large', `${what} ${TOO_DEEP}`)
+    if (values > MAX_JSON_VALUES) abort('too_large', `${what} has more than ${MAX_JSON_VALUES} values`)
+    last = character
   }
-  return depth > MAX_JSON_DEPTH
 }
 
 /** Refuses what parsing loses (a duplicate key, an integer's digits), and says how else the text departs. */

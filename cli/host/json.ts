@@ -22,13 +22,15 @@ export function edited<A>(codec: Reader<A>, bytes: Uint8Array, maxBytes: number,
   return must(read)
 }
 
+const nameOf = (path: string): string => (path === '-' ? 'standard input' : path)
+
 /** A file that people edit. */
 export const readEdited = async <A>(
   codec: Reader<A>,
   path: string,
   maxBytes = MAX_PROFILE_BYTES,
-): Promise<A> => edited(codec, await readBytes(path, maxBytes), maxBytes, path)
+): Promise<A> => edited(codec, await readBytes(path, maxBytes), maxBytes, nameOf(path))
 
 /** A file that must be exactly its own canonical form. */
 export const readSigned = async <A>(codec: Reader<A>, path: string, maxBytes = MAX_PROOF_BYTES): Promise<A> =>
-  must(readStrict(codec, await readBytes(path, maxBytes), maxBytes, path === '-' ? 'the input' : path))
+  must(readStrict(codec, await readBytes(path, maxBytes), maxBytes, nameOf(path)))

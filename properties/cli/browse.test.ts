@@ -1,11 +1,13 @@
-// `finding verify` and `finding status`, through the built command, against a venue whose feed has changed its key.
+// `finding verify`, `status` and `show`, through the built command, against a real venue.
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { rotateKey } from '../../core/operator/keys.js'
+import { sealFinding } from '../../core/signing/envelope.js'
 import { canonical } from '../../spec/canonical.js'
 import { pinnedFeed } from '../../spec/market.js'
 import { lane } from '../core/dispute/lane.js'
+import { claimOf, ISSUER } from '../core/sale/steps.js'
 import { chio, scratch } from '../support/index.js'
 import { json, refused } from '../support/served.js'
 
@@ -57,4 +59,14 @@ test('status reads its pins in any layout', async (t) => {
     ...['--rollback-floor', join(directory, 'status-floor.json'), '--max-epoch-age-secs', '300'],
   ])
   expect(answer.status).toBe('live')
+})
+
+test('show prints a time beyond the calendar as its seconds', async (t) => {
+  const { endpoint, seller } = await lane(t, { buyers: 0 })
+  const { schema, finding_id, issuer, signature, ...content } = (await seller.author(claimOf(), ISSUER))
+    .finding
+  const finding = sealFinding({ ...content, expires_at: Number.MAX_SAFE_INTEGER }, ISSUER)
+  await seller.connection.call('publish', undefined, finding)
+  const { stdout } = await chio(['finding', 'show', '--control-url', endpoint, '--id', finding.finding_id])
+  expect(stdout).toContain('9007199254740991 (Unix seconds)')
 })

@@ -11,7 +11,7 @@ import { Connection } from '../../cli/client/connection.js'
 import { readBuyerCredential, readSellerCredential } from '../../cli/client/files.js'
 import { Seller, submissionOf } from '../../cli/client/seller.js'
 import { canonical } from '../../spec/canonical.js'
-import { MAX_JSON_DEPTH, MAX_PAYLOAD_BYTES } from '../../spec/limits/artifacts.js'
+import { MAX_JSON_DEPTH, MAX_JSON_VALUES, MAX_PAYLOAD_BYTES } from '../../spec/limits/artifacts.js'
 import { MAX_UPLOAD_BYTES } from '../../spec/limits/replay.js'
 import * as limits from '../../spec/limits/venue.js'
 import { BASE_PATH, routes } from '../../spec/routes.js'
@@ -187,15 +187,21 @@ it.concurrent(
   },
 )
 
-it.concurrent('takes a body of the deepest nesting, and refuses any deeper', async (test) => {
+it.concurrent('parses a body of the deepest nesting or the most values, and no more', async (test) => {
   const venue = await served()
-  const nested = async (depth) => {
-    const body = '['.repeat(depth) + ']'.repeat(depth)
-    return answerOn(await sent(test, venue, head('POST', '/search', { length: body.length }), body))
+  const answerTo = async (body) => {
+    const start = head('POST', routes.admit.path, { token: tokenIn(venue.seller), length: body.length })
+    return /"code":"(\w+)"/.exec(await answerOn(await sent(test, venue, start, body)))[1]
   }
-  expect(await nested(MAX_JSON_DEPTH)).toContain('"malformed"')
-  for (const depth of [MAX_JSON_DEPTH + 1, limits.MAX_BODY_BYTES / 2])
-    expect(await nested(depth)).toContain('"too_large"')
+  const nested = (depth) => '['.repeat(depth) + ']'.repeat(depth)
+  const wide = (count) => `[${Array(count).fill('{ }').join()}]`
+  for (const [bodyOf, limit, largest] of [
+    [nested, MAX_JSON_DEPTH, limits.MAX_REVEAL_BYTES / 2],
+    [wide, MAX_JSON_VALUES, limits.MAX_REVEAL_BYTES / 4 - 1],
+  ]) {
+    expect(await answerTo(bodyOf(limit))).toBe('malformed')
+    for (const size of [limit + 1, largest]) expect(await answerTo(bodyOf(size))).toBe('too_large')
+  }
 })
 
 it.concurrent('a client reads the largest answer, and no larger', async (test) => {

@@ -2,6 +2,8 @@ import { KiB, MiB } from './units.js'
 
 /** Nesting of any JSON input. */
 export const MAX_JSON_DEPTH = 64
+/** Array items and object members of any JSON input, at every depth. */
+export const MAX_JSON_VALUES = 2 ** 19
 /** A sold payload. */
 export const MAX_PAYLOAD_BYTES = 8 * MiB
 /** A signed finding. */

@@ -1,10 +1,5 @@
-import { AnyJson, type Reader } from '../../../spec/codec.js'
-import { readLoose } from '../../../spec/ingress.js'
+import { AnyJson } from '../../../spec/codec.js'
 import { MAX_ARTIFACT_FILE_BYTES } from '../../../spec/limits/artifacts.js'
-import { must } from '../../../spec/result.js'
-import { readBytes } from '../../host/files.js'
+import { readEdited } from '../../host/json.js'
 
-export const readAs = async <A>(codec: Reader<A>, path: string, maxBytes: number): Promise<A> =>
-  must(readLoose(codec, await readBytes(path, maxBytes), maxBytes, path === '-' ? 'standard input' : path))
-
-export const readJson = (path: string): Promise<unknown> => readAs(AnyJson, path, MAX_ARTIFACT_FILE_BYTES)
+export const readJson = (path: string): Promise<unknown> => readEdited(AnyJson, path, MAX_ARTIFACT_FILE_BYTES)
