@@ -11,7 +11,7 @@ import { findProgram } from './programs.js'
 import { orphansIn, ownedName } from './temporary.js'
 
 /** Where each controller's groups are made. On v2 both are one directory. */
-export interface Parents {
+interface Parents {
   readonly version: 1 | 2
   readonly memory: string
   readonly pids: string
@@ -20,6 +20,9 @@ export interface Parents {
 export const CGROUP_REMEDY =
   'run as root, or in a systemd session or a unit with `Delegate=yes`; a container needs a writable ' +
   '/sys/fs/cgroup. The `namespaces` level needs no cgroup'
+
+/** Bubblewrap's own two processes share the group, and are not the test's. */
+const SANDBOX_TASKS = 2
 
 const read = (path: string): Promise<string> => readFile(path, 'utf8').catch(() => '')
 
@@ -81,7 +84,7 @@ const FILES = {
   2: { join: 'cgroup.procs', memory: 'memory.max', swap: 'memory.swap.max', oom: 'memory.events' },
 }
 
-export async function childGroups(parents: Parents, limits: RunLimits): Promise<Meter> {
+async function childGroups(parents: Parents, limits: RunLimits): Promise<Meter> {
   const files = FILES[parents.version]
   const name = ownedName()
   const [memory, pids] = [join(parents.memory, name), join(parents.pids, name)]
@@ -93,7 +96,7 @@ export async function childGroups(parents: Parents, limits: RunLimits): Promise<
       await mkdir(group)
     }
     await writeFile(join(memory, files.memory), String(limits.memoryBytes))
-    await writeFile(join(pids, 'pids.max'), String(limits.tasks))
+    await writeFile(join(pids, 'pids.max'), String(limits.tasks + SANDBOX_TASKS))
     // On v1 this file bounds memory and swap together. It is absent where swap is not accounted.
     const swap = join(memory, files.swap)
     if (existsSync(swap)) await writeFile(swap, String(parents.version === 1 ? limits.memoryBytes : 0))
@@ -121,7 +124,7 @@ async function removeGroup(group: string): Promise<void> {
     await rmdir(group).catch(() => sleep(pause))
 }
 
-/** A scope vanishes with its last process, so a shell inside it saves the counters. */
+/** A scope vanishes with its last process, so one more task, a shell, saves the counters. */
 const IN_SCOPE = `
 group=/sys/fs/cgroup$(sed -n 's/^0:://p' /proc/self/cgroup) report=$1; shift
 grep -q '[0-9]' "$group/memory.max" && grep -q '[0-9]' "$group/pids.max" || exit
@@ -138,7 +141,7 @@ function systemdScope(systemdRun: string, limits: RunLimits, scratch: string): M
   const properties = [
     `MemoryMax=${limits.memoryBytes}`,
     'MemorySwapMax=0',
-    `TasksMax=${limits.tasks}`,
+    `TasksMax=${limits.tasks + SANDBOX_TASKS + 1}`,
     'Delegate=yes',
   ]
   const scope = ['--scope', '--quiet', '--collect', ...properties.map((setting) => `--property=${setting}`)]

@@ -47,7 +47,7 @@ export const packSource = (
     withTemporaryDirectory(async (scratch) => {
       const workTree = await findWorkTree(directory, '/', scratch)
       const options = { root: '/', scratch, limit: ['the upload', MAX_UPLOAD_BYTES] as const }
-      const bundle = await writeArchive(await takeSnapshot(workTree, { base, candidate, includes }, options))
+      const bundle = writeArchive(await takeSnapshot(workTree, { base, candidate, includes }, options))
       checkUploadSize(bundle)
       return bundle
     }),

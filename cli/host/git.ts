@@ -3,8 +3,8 @@ import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { Readable } from 'node:stream'
 import { pipeline } from 'node:stream/promises'
-import { MAX_GIT_MILLIS, MAX_SOURCE_BYTES } from '../../spec/limits/replay.js'
-import { KiB, MiB } from '../../spec/limits/units.js'
+import { MAX_GIT_MILLIS, MAX_LISTING_BYTES, MAX_SOURCE_BYTES } from '../../spec/limits/replay.js'
+import { KiB } from '../../spec/limits/units.js'
 import { abort, ensure, type Refusal } from '../../spec/result.js'
 import { findProgram, installCommand } from './programs.js'
 
@@ -59,15 +59,14 @@ export const gitLine = async (args: readonly string[], options?: GitOptions): Pr
   (await git(args, options)).toString().replace(/\n$/, '')
 
 export async function tryGit(args: readonly string[], options: GitOptions = {}): Promise<GitResult> {
-  const { input = '', limit: [what, maxBytes] = ["git's listing of the source", 32 * MiB] } = options
+  const { input = '', limit: [what, maxBytes] = ["git's listing of the source", MAX_LISTING_BYTES] } = options
   const program = findProgram('git')
   ensure(program, 'git_unavailable', `git is not installed: run \`${installCommand('git')}\``)
   const child = spawn(program, [...SETTINGS, ...args], {
     cwd: '/',
     env: { PATH: process.env.PATH, ...ENVIRONMENT, ...options.env },
-    timeout: MAX_GIT_MILLIS,
-    killSignal: 'SIGKILL',
   })
+  const timer = setTimeout(() => child.kill('SIGKILL'), MAX_GIT_MILLIS)
 
   const chunks: Buffer[] = []
   let bytes = 0
@@ -85,6 +84,7 @@ export async function tryGit(args: readonly string[], options: GitOptions = {}):
     pipeline(Readable.from(source, { highWaterMark: 1 }), child.stdin),
     once(child, 'close'),
   ])
+  clearTimeout(timer)
   if (closed.status === 'rejected') throw closed.reason
   if (fed.status === 'rejected' && !isClosedPipe(fed.reason)) throw fed.reason
   ensure(bytes <= maxBytes, 'too_large', `${what} is over the limit of ${maxBytes} bytes`)

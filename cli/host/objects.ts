@@ -36,7 +36,7 @@ export class Objects {
 
   /** Every object of these trees or commits, and none of their history. */
   async pack(roots: readonly ObjectId[], limit?: GitOptions['limit']): Promise<Buffer> {
-    const input = await this.git(['rev-list', '--objects', '--no-walk', ...roots, '--'])
+    const input = await this.git(['rev-list', '--objects', '--no-object-names', '--no-walk', ...roots, '--'])
     return this.git(['pack-objects', '--quiet', '--stdout', '--window=0'], {
       input,
       limit: limit ?? ['the compressed source', MAX_RETAINED_BYTES],

@@ -21,6 +21,9 @@ export const rlimitMeter: MakeMeter = async ({ memoryBytes, tasks }) => {
   }
 }
 
+/** A process that is outside the sandbox, or is its init, is not the test's. */
+const LAUNCHER = /^NSpid:\t\d+(\t1)?$/m
+
 const read = (path: string): Promise<string> => readFile(path, 'latin1').catch(() => '')
 
 async function usageBelow(
@@ -30,9 +33,11 @@ async function usageBelow(
   const used = { tasks: 0, memoryBytes: 0 }
   const processes = pid === undefined ? [] : [String(pid)]
   for (const id of processes) {
+    const status = await read(`/proc/${id}/status`)
     const threads = await readdir(`/proc/${id}/task`).catch(() => [])
-    if ((used.tasks += threads.length) > enoughTasks) break
-    used.memoryBytes += KiB * Number(/^RssAnon:\s*(\d+)/m.exec(await read(`/proc/${id}/status`))?.[1] ?? 0)
+    if (!LAUNCHER.test(status)) used.tasks += threads.length
+    if (used.tasks > enoughTasks) break
+    used.memoryBytes += KiB * Number(/^RssAnon:\s*(\d+)/m.exec(status)?.[1] ?? 0)
     const children = await Promise.all(threads.map((thread) => read(`/proc/${id}/task/${thread}/children`)))
     processes.push(...(children.join(' ').match(/\d+/g) ?? []))
   }

@@ -1,6 +1,6 @@
 // The sandbox port on this host, made of git, bubblewrap and a cgroup.
 import { mkdtemp, realpath } from 'node:fs/promises'
-import { join } from 'node:path'
+import { isAbsolute, join, resolve } from 'node:path'
 import { type Archive, readArchive, Upload } from '../../core/replay/archive.js'
 import { innerPath } from '../../core/replay/request.js'
 import type { ObjectId, Sandbox, Trees, Workspace } from '../../core/replay/sandbox.js'
@@ -52,10 +52,9 @@ function workspaceOn(host: Host): Workspace {
       const { header, pack, name } = await fetchSource(request, host)
       const { base, candidate, included } = header
       const objects = await load(pack, base, [base, candidate])
-      // An upload could pass a tree off as a commit.
-      await objects.git(['rev-parse', `${base}^{commit}`, `${candidate}^{commit}`, '--']).then((ids) => {
-        ensure(String(ids).startsWith(`${base}\n${candidate}\n`), 'source_unusable', 'a revision is a tag')
-      })
+      // An upload could pass a tree or a tag off as a commit.
+      const commits = await objects.line(['rev-parse', `${base}^{commit}`, `${candidate}^{commit}`])
+      ensure(commits === `${base}\n${candidate}`, 'source_unusable', 'a revision is not a commit')
       return {
         repository: withoutSecrets(header.origin ?? '') || name,
         snapshot: { base, candidate, included, includes: header.includes.map(innerPath) },
@@ -80,10 +79,16 @@ async function fetchSource(
     return { ...(await takeSnapshot(workTree, request, { root, hidden, scratch })), name: workTree.top }
   }
   checkUploadSize(source.bundle)
-  const upload = must(await readArchive(Upload, source.bundle, 'source_unusable'))
+  const upload = must(readArchive(Upload, source.bundle, 'source_unusable'))
   for (const side of ['base', 'candidate'] as const) {
     const isPacked = request[side] === upload.header.typed[side] || request[side] === upload.header[side]
     ensure(isPacked, 'unknown_revision', `the upload was not packed with ${request[side]} as its ${side}`)
+  }
+  // Buyers see the request's directories. An absolute one starts with a path on the seller's machine.
+  const named = request.includes.map((path) => (isAbsolute(path) ? resolve(path) : innerPath(path)))
+  for (const packed of upload.header.includes) {
+    const isNamed = named.some((path) => (isAbsolute(path) ? path.endsWith(`/${packed}`) : path === packed))
+    ensure(isNamed, 'bad_path', `the upload holds ${packed}, which no --include names`)
   }
   return { ...upload, name: source.name }
 }

@@ -9,6 +9,7 @@ import { isAbsolute, join, relative } from 'node:path'
 import type { Archive, Upload } from '../../core/replay/archive.js'
 import { innerPath, within } from '../../core/replay/request.js'
 import type { ObjectId } from '../../core/replay/sandbox.js'
+import { checkFiles } from '../../core/replay/source.js'
 import type { FixRequest } from '../../core/replay/types.js'
 import { ensure } from '../../spec/result.js'
 import { git, type GitOptions } from './git.js'
@@ -26,8 +27,14 @@ export async function takeSnapshot(
   const { top } = workTree
   const includes = outermost(wanted.includes.map((path) => (isAbsolute(path) ? relative(top, path) : path)))
   const objects = await borrow(workTree, scratch)
-  const base = await commitOf(objects, wanted.base)
-  const candidate = await commitOf(objects, wanted.candidate)
+  const commitOf = async (side: 'base' | 'candidate'): Promise<ObjectId> => {
+    const commit = await resolveCommit((args, options) => objects.line(args, options), wanted[side])
+    // A revision that is too large is refused before any of it is copied or sent.
+    checkFiles(await objects.list(commit), `the ${side}`)
+    return commit
+  }
+  const base = await commitOf('base')
+  const candidate = await commitOf('candidate')
   const included = includes.length > 0 ? await storeIncludes(objects, top, bounds, includes) : undefined
 
   await objects.cutHistory([base, candidate])
@@ -61,9 +68,6 @@ async function borrow(workTree: WorkTree, scratch: string): Promise<Objects> {
   if (head) await writeFile(inside('HEAD'), `${head}\n`)
   return objects
 }
-
-export const commitOf = (objects: Objects, revision: string): Promise<ObjectId> =>
-  resolveCommit((args, options) => objects.line(args, options), revision)
 
 export async function resolveCommit(
   ask: (args: string[], options: GitOptions) => Promise<string>,

@@ -1,5 +1,5 @@
 // Retained source and uploads share one layout: the SHA-256 of the rest, a line of JSON, and a git pack.
-import { subtle } from 'node:crypto'
+import { hash } from 'node:crypto'
 import { closed, type Codec, decode, literal, pattern, type TypeOf } from '../../spec/codec.js'
 import { MAX_PAYLOAD_BYTES } from '../../spec/limits/artifacts.js'
 import { isRefused, type Refusal, refuse, type Result, ok } from '../../spec/result.js'
@@ -19,6 +19,7 @@ export const Retained = closed(
   },
   { included: ObjectId },
 )
+export type Retained = TypeOf<typeof Retained>
 
 export const Upload = closed(
   {
@@ -40,23 +41,21 @@ export interface Archive<Header> {
 
 const DIGEST_BYTES = 32
 
-/** Hashes on another thread: an archive can be hundreds of megabytes. */
-const digestOf = async (bytes: Uint8Array): Promise<Buffer> =>
-  Buffer.from(await subtle.digest('SHA-256', bytes))
+const digestOf = (bytes: Uint8Array): Buffer => hash('sha256', bytes, 'buffer')
 
-export async function writeArchive<Header>({ header, pack }: Archive<Header>): Promise<Uint8Array> {
+export function writeArchive<Header>({ header, pack }: Archive<Header>): Uint8Array {
   const bytes = Buffer.concat([Buffer.alloc(DIGEST_BYTES), Buffer.from(`${JSON.stringify(header)}\n`), pack])
-  bytes.set(await digestOf(bytes.subarray(DIGEST_BYTES)))
+  bytes.set(digestOf(bytes.subarray(DIGEST_BYTES)))
   return bytes
 }
 
-export async function readArchive<Header>(
+export function readArchive<Header>(
   codec: Codec<Header>,
   bytes: Uint8Array,
   code: Refusal['code'],
-): Promise<Result<Archive<Header>>> {
+): Result<Archive<Header>> {
   const body = bytes.subarray(DIGEST_BYTES)
-  if (!(await digestOf(body)).equals(bytes.subarray(0, DIGEST_BYTES)))
+  if (!digestOf(body).equals(bytes.subarray(0, DIGEST_BYTES)))
     return refuse(code, 'the packed source does not match its checksum')
   const end = body.subarray(0, 2 * MAX_PAYLOAD_BYTES).indexOf(0x0a)
   const header = decode(codec, parseJson(body.subarray(0, Math.max(end, 0))), 'the packed source')

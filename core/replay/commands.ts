@@ -41,7 +41,10 @@ export function namedBy(commands: readonly string[]): (path: string) => boolean 
     }
   }
   const patterns = [...names].filter((name) => name.includes('*')).map((name) => name.split('/'))
-  return (path) => names.has(path) || patterns.some((pattern) => matches(pattern, path.split('/')))
+  return (path) => {
+    const parts = path.split('/')
+    return names.has(path) || patterns.some((pattern) => matches(pattern, parts))
+  }
 }
 
 const matches = (pattern: string[], names: string[]): boolean =>

@@ -1,6 +1,6 @@
 // One phase: every command, in order, each in a fresh copy of one checkout.
-import { createHash } from 'node:crypto'
 import { stripVTControlCharacters } from 'node:util'
+import { sha256 } from '../../spec/canonical.js'
 import {
   MAX_PHASE_MILLIS,
   MAX_SHOWN_OUTPUT_BYTES,
@@ -46,8 +46,6 @@ export async function runPhase(plan: Plan, checkout: Checkout, side: string): Pr
 
 export const firstFailure = (runs: readonly Run[]): Run | undefined =>
   runs.find(({ exitCode }) => exitCode !== 0)
-
-const sha256 = (bytes: Uint8Array): string => createHash('sha256').update(bytes).digest('hex')
 
 export const resultOf = ({ command, exitCode, stdout, stderr, durationMillis }: Run): TestResult => ({
   command,

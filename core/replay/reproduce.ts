@@ -11,7 +11,7 @@ export async function reproduceFix(
   setting: Setting,
   progress?: Progress,
 ): Promise<Result<Reproduction>> {
-  const archive = await readArchive(Retained, retained, 'retained_damaged')
+  const archive = readArchive(Retained, retained, 'retained_damaged')
   if (isRefused(archive)) return archive
   const { base, baseline, included, patch, commands } = archive.right.header
 

@@ -55,7 +55,7 @@ export function checkSize(what: string, files: number, bytes: number): void {
 
 const sizeOf = (files: readonly File[]): number => files.reduce((sum, { bytes }) => sum + bytes, 0)
 
-function checkFiles(files: File[], what: string): File[] {
+export function checkFiles(files: File[], what: string): File[] {
   checkSize(what, files.length, sizeOf(files))
   const odd = files.find(({ path }) => !isInner(path))
   ensure(!odd, 'source_unusable', `${what} holds the path ${odd?.path}, which no checkout can have`)

@@ -1,5 +1,4 @@
-// What the venue asks of a replay, and what it gets back. All of it is plain JSON, apart from the
-// bytes of `retained` and of a bundle, so that it can pass through the job table to a worker.
+// What the venue asks of a replay, and what it gets back. All of it is plain data, which can pass between processes.
 export type { Sandbox } from './sandbox.js'
 
 /** Strongest first. */

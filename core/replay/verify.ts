@@ -1,6 +1,6 @@
 // Admission: the replay that earns a fix the word "verified". docs/verified.md gives the rules in prose.
 import { abort, ensure, isRefused, type Result } from '../../spec/result.js'
-import { Retained, writeArchive } from './archive.js'
+import { type Retained, writeArchive } from './archive.js'
 import type { Change, Judges } from './judges.js'
 import { endOfOutput, firstFailure, limitsOf, type Plan, resultOf, type Run, runPhase } from './phase.js'
 import { checkRequest } from './request.js'
@@ -29,21 +29,15 @@ export async function verifyFix(
 
     const baseline = await trees.edit(base, judges.overlay)
     const patched = await trees.apply(base, patch)
-    const pack = await trees.pack(included ? [base, baseline, included] : [base, baseline])
-    const trial = { trees, commands, limits: limitsOf(setting), progress, judges, included }
+    const retained = writeArchive<Retained>({
+      header: { schema: 'chio.replay.retained.v1', base, baseline, included, patch, commands },
+      pack: await trees.pack(included ? [base, baseline, included] : [base, baseline]),
+    })
 
+    const trial = { trees, commands, limits: limitsOf(setting), progress, judges, included }
     const failing = await requireBaseFails(trial, baseline, base)
     const passing = await requireCandidatePasses(trial, patched)
     await requireTestsIntact(trial, base, patched)
-
-    const header = Retained.encode({
-      schema: 'chio.replay.retained.v1',
-      base,
-      baseline,
-      included,
-      patch,
-      commands,
-    })
     return {
       repository,
       baseRevision: base,
@@ -53,7 +47,7 @@ export async function verifyFix(
       candidate: passing.map(resultOf),
       testFiles: judges.changes.map(({ path }) => path).sort(),
       toolchain: await workspace.fingerprint(commands),
-      retained: await writeArchive({ header, pack }),
+      retained,
     }
   })
 }

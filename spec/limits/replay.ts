@@ -22,7 +22,11 @@ export const MAX_GIT_MILLIS = 120_000
 export const MAX_SOURCE_FILES = 100_000
 /** Size of one revision, or of the included directories. */
 export const MAX_SOURCE_BYTES = 1 * GiB
-/** Source that the venue retains for one fix, compressed. */
-export const MAX_RETAINED_BYTES = 256 * MiB
+/** Git's listing of one revision, or of the included directories: each path, and about 64 bytes more. */
+export const MAX_LISTING_BYTES = 32 * MiB
+
+// With its patch it must stay under 256 MiB: PostgreSQL returns it in hex, and V8 has no longer string.
+/** The two revisions and the included directories of one fix, compressed. */
+export const MAX_RETAINED_BYTES = 240 * MiB
 /** Source that a remote seller uploads for one fix, compressed. */
 export const MAX_UPLOAD_BYTES = 64 * MiB

@@ -1,13 +1,14 @@
 // Goal: real repositories sell, and what is sold is exactly the candidate.
 // Method: real git and the strongest sandbox here; each patch is applied to a clone and the trees compared.
 import { execFileSync } from 'node:child_process'
-import { createHash } from 'node:crypto'
+import { randomBytes } from 'node:crypto'
 import { readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join, relative } from 'node:path'
 import { beforeEach, expect, test } from 'vitest'
 import { packSource } from '../../../cli/host/checkout.js'
 import { hostSandbox } from '../../../cli/host/sandbox.js'
 import { verifyFix } from '../../../core/replay/verify.js'
+import { sha256 } from '../../../spec/canonical.js'
 import { must } from '../../../spec/result.js'
 import { needs, scratch } from '../../support/index.js'
 import {
@@ -39,7 +40,6 @@ test('a fix gives its revisions, its patch, and the digests of what each test pr
   const request = requestFor(repo, { tests: ['true', 'sh check.sh'] })
   const setting = { level: 'none', toolchains: [], now: 0 } as const
   const fix = must(await verifyFix(hostSandbox(), request, setting, (step) => steps.push(step)))
-  const sha256 = (text: string) => createHash('sha256').update(text).digest('hex')
 
   expect(fix).toMatchObject({
     repository: repo.path,
@@ -171,6 +171,16 @@ test('included files keep their bytes, whatever their attributes say', async () 
   const tests = ['sh check.sh', '[ "$(cat vendor/a\\ * | wc -c)" -eq 2 ] && [ -f vendor/absolute ]']
   const fix = must(await verify(repo, { tests, includes: [join(repo.path, 'vendor')] }))
   expect(exitCodes(fix.baseline)).toEqual([1, 0])
+})
+
+test('an included script of several megabytes arrives whole, with its interpreter', async () => {
+  const repo = repository()
+  const body = `\n${randomBytes(3 * 2 ** 19).toString('hex')}`
+  writeFiles(repo.path, { 'deps/tool': { executable: `#!${repo.path}/deps/sh${body}` }, 'deps/empty': '' })
+  const fix = must(
+    await verify(repo, { tests: ['cat deps/empty deps/tool', 'sh check.sh'], includes: ['deps'] }),
+  )
+  expect(fix.candidate[0].stdoutSha256).toBe(sha256(`#!./deps/sh${body}`))
 })
 
 test('a relative path, branch names and short ids do, and a dirty work tree is left untouched', async () => {

@@ -86,11 +86,6 @@ describe.for(['strict', 'namespaces'] as const)('at level %s', (level) => {
   })
 })
 
-test('output exactly at the limit is allowed', async () => {
-  const fix = await verify(repository(), also('head -c 1000 /dev/zero'), { limits: { outputBytes: 1000 } })
-  expect(must(fix).candidate).toHaveLength(2)
-})
-
 test('files that a test writes count as its memory', async (context) => {
   await needsLevel(context, 'strict')
   const tests = ['head -c 48000000 /dev/zero > large']

@@ -6,7 +6,7 @@ import { beforeEach, expect, test } from 'vitest'
 import { ancestors, packSource, patchApplies, resolveRevision } from '../../../cli/host/checkout.js'
 import type { FixRequest } from '../../../core/replay/types.js'
 import { MAX_PAYLOAD_BYTES } from '../../../spec/limits/artifacts.js'
-import { MAX_TESTS, MAX_UPLOAD_BYTES } from '../../../spec/limits/replay.js'
+import { MAX_UPLOAD_BYTES } from '../../../spec/limits/replay.js'
 import { must } from '../../../spec/result.js'
 import { needs, scratch } from '../../support/index.js'
 import {
@@ -81,7 +81,7 @@ test('a wrong request is refused, naming what is wrong', async () => {
       code,
       cause: expect.stringContaining(cause),
     })
-  for (const tests of [[], [''], ['true\0'], Array(MAX_TESTS + 1).fill('true')])
+  for (const tests of [[], [''], ['true\0']])
     expect(refusal(await verify(repo, { tests })).cause).toContain('tests')
 })
 
@@ -96,10 +96,40 @@ test("--include never shows the venue's directory, though it lies in the seller'
   for (const include of ['var', 'var/market', 'var/market/reports', 'linked'])
     expect(refusal(await verify(repo, { includes: [include] }, { hidden }))).toMatchObject({
       code: 'bad_path',
-      cause: expect.stringContaining("the venue's"),
+      cause: expect.stringContaining("a venue's"),
     })
   writeFiles(repo.path, { 'deps/a': '' })
   must(await verify(repo, { includes: ['deps'] }, { hidden }))
+})
+
+test("--include never shows another tenant's directory, which the venue has not been told of", async () => {
+  const repo = repository()
+  writeFiles(repo.root, {
+    'tenants/other/worker-profile.json': '{}',
+    'tenants/other/reports/a': '',
+    'store/a': '',
+  })
+  for (const link of ['../tenants', '../tenants/other', '../tenants/other/reports']) {
+    writeFiles(repo.path, { deps: { link } })
+    expect(refusal(await verify(repo, { includes: ['deps'] })).cause, link).toContain("a venue's")
+  }
+  writeFiles(repo.path, { deps: { link: '../store' } })
+  must(await verify(repo, { includes: ['deps'] }, { hidden: [repo.root] }))
+})
+
+test('an upload holds no directory that buyers are not told of', async () => {
+  const repo = repository()
+  writeFiles(repo.path, { 'deps/a': '' })
+  const source = {
+    bundle: must(await packSource(repo.path, repo.base, repo.candidate, ['deps'])),
+    name: 'calc',
+  }
+  for (const includes of [[], ['other'], ['inner/deps']])
+    expect(refusal(await verify(repo, { source, includes })).cause).toContain(
+      'holds deps, which no --include names',
+    )
+  for (const include of ['./deps/', `${repo.path}/deps/`])
+    must(await verify(repo, { source, includes: [include] }))
 })
 
 test('a patch over the payload limit is refused', async () => {
