@@ -1,7 +1,7 @@
 // Whether a release may be promoted, by what the audit authority saw of its canary.
 import { open } from '../../core/signing/envelope.js'
 import { CanaryObservation, INVARIANTS, type Observation, type Release } from '../../spec/hosted.js'
-import { MAX_OBSERVATION_AGE_SECS, MAX_OBSERVATION_LEAD_SECS } from '../../spec/limits/hosting.js'
+import { MAX_CANARY_AGE_SECS, MAX_CANARY_LEAD_SECS } from '../../spec/limits/hosting.js'
 import { isRefused } from '../../spec/result.js'
 
 /** The first reason to roll back, or undefined to promote. */
@@ -26,7 +26,7 @@ function rows(release: Release, seen: Observation, now: number): [reason: string
       'observation_window',
       start === 0 || end - start !== observedSecs || observedSecs > release.rollbackWindowSecs,
     ],
-    ['freshness', now - end > MAX_OBSERVATION_AGE_SECS || end - now > MAX_OBSERVATION_LEAD_SECS],
+    ['freshness', now - end > MAX_CANARY_AGE_SECS || end - now > MAX_CANARY_LEAD_SECS],
     ['observation_window', observedSecs < release.canaryObservationSecs],
     ['availability', seen.readyReplicas < release.minimumReadyReplicas],
     ['availability', requestCount === 0 || requestCount < errorCount],

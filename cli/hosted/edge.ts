@@ -2,6 +2,7 @@
 import { resolve } from 'node:path'
 import { createSecureContext } from 'node:tls'
 import type { Edge } from '../../spec/hosted.js'
+import { MAX_TRUSTED_PROXIES } from '../../spec/limits/hosting.js'
 import { MAX_PROFILE_BYTES } from '../../spec/limits/venue.js'
 import { abort, ensure } from '../../spec/result.js'
 import { readBytes, readSecret } from '../host/files.js'
@@ -22,6 +23,8 @@ interface EdgeFlags {
 
 export function edgeIn({ tlsCertificate: certificate, tlsKey: key, trustedProxy }: EdgeFlags): Edge {
   ensure(!certificate === !key, 'usage', '--tls-certificate and --tls-key go together')
+  const excess = `--trusted-proxy is given over the limit of ${MAX_TRUSTED_PROXIES} times`
+  ensure(trustedProxy.length <= MAX_TRUSTED_PROXIES, 'usage', excess)
   return {
     ...(certificate && key && { tls: { certificate: resolve(certificate), key: resolve(key) } }),
     ...(trustedProxy.length > 0 && { trustedProxies: trustedProxy }),

@@ -1,5 +1,6 @@
 // A deployment on disk: its hosted profile, and a venue's directory for each tenant beside it.
-import { lstatSync, readFileSync, realpathSync } from 'node:fs'
+import { randomBytes } from 'node:crypto'
+import { existsSync, lstatSync, readdirSync, readFileSync, realpathSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
 import { sha256 } from '../../spec/canonical.js'
 import { AnyObject, type Reader } from '../../spec/codec.js'
@@ -46,6 +47,12 @@ export const writeHosted = (path: string, profile: HostedProfile): void =>
 export const tenantPath = ({ directory }: Deployment, id: string, file = ''): string =>
   join(directory, HOSTED_FILES.tenants, id, file)
 
+/** What a venue's replays must not see: its directory, or the whole deployment if it is a tenant's. */
+export function privateDirectory(venue: string): string {
+  const deployment = dirname(dirname(venue))
+  return existsSync(join(deployment, HOSTED_FILES.profile)) ? deployment : venue
+}
+
 export function enabledTenants({ profile }: Deployment): Tenant[] {
   const enabled = profile.tenants.filter((tenant) => tenant.enabled)
   ensure(
@@ -62,5 +69,13 @@ export async function asTenant<A>({ id }: Tenant, work: () => Promise<A>): Promi
   return isRefused(done) ? abort(done.left.code, `tenant ${id}: ${done.left.cause}`) : done.right
 }
 
-/** The executable names each of its chunks by a hash, so its own digest stands for the whole build. */
-export const executableSha256 = (): string => sha256(readFileSync(realpathSync(process.argv[1] ?? '')))
+export const newSecret = (): string => randomBytes(32).toString('hex')
+
+/** Of all the running build's code: its launchers, and the chunks that they load. */
+export function buildSha256(): string {
+  const build = dirname(realpathSync(process.argv[1] ?? ''))
+  const scripts = [build, join(build, 'chunks')].flatMap((folder) =>
+    readdirSync(folder).flatMap((name) => (name.endsWith('.js') ? join(folder, name) : [])),
+  )
+  return sha256(Buffer.concat(scripts.sort().map((script) => readFileSync(script))))
+}

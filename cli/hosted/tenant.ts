@@ -1,10 +1,10 @@
 // Adds a tenant to a deployment. A run that was cut off can be repeated.
-import { randomBytes } from 'node:crypto'
 import { existsSync, mkdirSync, rmSync } from 'node:fs'
 import { lock } from 'proper-lockfile'
 import { canonical } from '../../spec/canonical.js'
 import { closed, decode } from '../../spec/codec.js'
 import { HostedProfile, type Tenant, WORKER_SCHEMA, type WorkerProfile } from '../../spec/hosted.js'
+import { MAX_TENANTS } from '../../spec/limits/hosting.js'
 import { MAX_PROFILE_BYTES } from '../../spec/limits/venue.js'
 import { abort, ensure, must } from '../../spec/result.js'
 import { Hash } from '../../spec/scalars.js'
@@ -14,6 +14,7 @@ import { FILES, readProfile } from '../venue/site.js'
 import {
   type Deployment,
   HOSTED_FILES,
+  newSecret,
   readDeployment,
   readPrivate,
   tenantPath,
@@ -40,6 +41,7 @@ export async function addTenant(
     const deployment = await readDeployment(path)
     const { tenants } = deployment.profile
     ensure(!tenants.some(({ id }) => id === tenant.id), 'conflict', `${tenant.id} is a tenant already`)
+    ensure(tenants.length < MAX_TENANTS, 'too_large', `${path} is at the limit of ${MAX_TENANTS} tenants`)
     const grown = must(decode(HostedProfile, { ...deployment.profile, tenants: [...tenants, tenant] }, path))
     await provision(deployment, tenant, adminUrl, choices)
     writeHosted(path, grown)
@@ -65,8 +67,12 @@ async function provision(
     return url.href
   }
   await initVenue(tenantPath(deployment, id), {
-    ...{ listen, endpoint, database: urlOf('owner'), repositoryRoot: choices.repositoryRoot },
-    ...{ buyer: { id: 'coding-agent-buyer' }, seller: { id: 'coding-agent-seller' } },
+    listen,
+    endpoint,
+    database: urlOf('owner'),
+    repositoryRoot: choices.repositoryRoot,
+    buyer: { id: 'coding-agent-buyer' },
+    seller: { id: 'coding-agent-seller' },
     settings: { ...choices.settings, quotas },
   })
   await withDatabase(urlOf('owner'), (owner) => grantWorker(owner, roles))
@@ -82,9 +88,8 @@ function logins(deployment: Deployment, id: string, adminUrl: string, roles: Rol
     const exists = await hasRole(admin, roles)
     if (!existsSync(pending)) {
       ensure(!exists, 'conflict', `the database has the role ${roles.owner} already`)
-      const secret = (): string => randomBytes(32).toString('hex')
       onFile(directory, () => mkdirSync(directory, { recursive: true, mode: 0o700 }))
-      writeWhole(pending, canonical({ owner: secret(), worker: secret() }), 0o600)
+      writeWhole(pending, canonical({ owner: newSecret(), worker: newSecret() }), 0o600)
     }
     const passwords = await readPrivate(Passwords, pending, MAX_PROFILE_BYTES)
     if (!exists) await createRoles(admin, roles, passwords)

@@ -7,7 +7,7 @@ import { attempt, ensure, isRefused } from '../../spec/result.js'
 import { isPostgresUrl } from '../../store/engine/backend.js'
 import { endpointOf, FILES, readProfile, withSite } from '../venue/site.js'
 import { listenerOf, requirePrivate } from './edge.js'
-import { type Deployment, enabledTenants, executableSha256, HOSTED_FILES, tenantPath } from './profile.js'
+import { type Deployment, enabledTenants, buildSha256, HOSTED_FILES, tenantPath } from './profile.js'
 import { accessFaults, loginFaults, rolesOf, withDatabase } from './roles.js'
 import { readWorkerProfile } from './venues.js'
 
@@ -28,7 +28,7 @@ export async function inspect(deployment: Deployment): Promise<Inspection> {
     for (const fault of isRefused(faults) ? [faults.left.cause] : faults.right)
       if (fault) found.problems.push(`${subject}: ${fault}`)
   }
-  const running = executableSha256()
+  const running = buildSha256()
   await run('release', async () => [
     running !== deployment.profile.release.artifactSha256 && `this chio has the artifactSha256 ${running}`,
   ])

@@ -20,6 +20,7 @@ import {
   type Deployment,
   enabledTenants,
   HOSTED_FILES,
+  privateDirectory,
   readDeployment,
   readPrivate,
   schemaOf,
@@ -52,7 +53,7 @@ export async function openServing(path: string): Promise<Serving> {
     const { venue, directory, profile } = site
     // A tenant's backup is a venue of its own, which no host limits.
     if (venue.store.dialect === 'sqlite') await impose(venue, undefined)
-    const only = { name: ALONE, venue, directory, site }
+    const only = { name: ALONE, venue, directory: privateDirectory(directory), site }
     const settings = {
       listen: profile.listen,
       edge: {},
@@ -86,7 +87,10 @@ export async function openWorking(path: string): Promise<Working> {
   const { database, secrets } = await (schema === WORKER_SCHEMA ? readWorkerProfile : readProfile)(path)
   const directory = resolve(dirname(path))
   const venue = await openVenue(directory, { database, secrets: { storage: secrets.storage } })
-  return { benches: [{ name: ALONE, venue, directory }], replays: MAX_RUNNING_JOBS }
+  return {
+    benches: [{ name: ALONE, venue, directory: privateDirectory(directory) }],
+    replays: MAX_RUNNING_JOBS,
+  }
 }
 
 export const readWorkerProfile = (path: string): Promise<WorkerProfile> =>

@@ -3,7 +3,7 @@ import { seal } from '../../../core/signing/envelope.js'
 import { canonical } from '../../../spec/canonical.js'
 import { AnyJson } from '../../../spec/codec.js'
 import { CanaryObservation, Measures } from '../../../spec/hosted.js'
-import { MAX_OBSERVATION_BYTES } from '../../../spec/limits/hosting.js'
+import { MAX_CANARY_BYTES } from '../../../spec/limits/hosting.js'
 import { readSeed } from '../../client/files.js'
 import { unixNow } from '../../host/clock.js'
 import { writeWhole } from '../../host/files.js'
@@ -16,7 +16,7 @@ import type * as declared from './index.js'
 
 export const sign: HandlerOf<typeof declared.signCanary> = async ({ key, measures, output }) => {
   const signer = signerOf(await readSeed(key))
-  const signed = seal(CanaryObservation, await readEdited(Measures, measures, MAX_OBSERVATION_BYTES), signer)
+  const signed = seal(CanaryObservation, await readEdited(Measures, measures, MAX_CANARY_BYTES), signer)
   writeWhole(output, canonical(signed), 0o600)
   const json = { observation: output, signer: signer.key }
   return { json, text: labelled(json) }
@@ -24,11 +24,7 @@ export const sign: HandlerOf<typeof declared.signCanary> = async ({ key, measure
 
 export const evaluate: HandlerOf<typeof declared.evaluateCanary> = async ({ profile, observation }) => {
   const { deploymentId, release } = (await readDeployment(profile)).profile
-  const reason = rollbackReason(
-    release,
-    await readPrivate(AnyJson, observation, MAX_OBSERVATION_BYTES),
-    unixNow(),
-  )
+  const reason = rollbackReason(release, await readPrivate(AnyJson, observation, MAX_CANARY_BYTES), unixNow())
   const decision = reason ? 'rollback' : 'promote'
   return {
     json: {

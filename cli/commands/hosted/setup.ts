@@ -1,4 +1,3 @@
-import { randomBytes } from 'node:crypto'
 import { existsSync, mkdirSync } from 'node:fs'
 import { isIP } from 'node:net'
 import { dirname, join } from 'node:path'
@@ -18,7 +17,7 @@ import { isPostgresUrl } from '../../../store/engine/backend.js'
 import { readSeed } from '../../client/files.js'
 import { onFile, writeSecret } from '../../host/files.js'
 import { edgeIn, listenerOf, requirePrivate } from '../../hosted/edge.js'
-import { executableSha256, HOSTED_FILES, readDeployment, writeHosted } from '../../hosted/profile.js'
+import { buildSha256, HOSTED_FILES, newSecret, readDeployment, writeHosted } from '../../hosted/profile.js'
 import { addTenant } from '../../hosted/tenant.js'
 import { labelled } from '../../output.js'
 import { isLoopback } from '../../venue/address.js'
@@ -27,8 +26,6 @@ import { FILES } from '../../venue/site.js'
 import type { HandlerOf } from '../declare.js'
 import { typed } from '../typed.js'
 import type * as declared from './index.js'
-
-const secret = (): string => randomBytes(32).toString('hex')
 
 export const init: HandlerOf<typeof declared.init> = async (flags) => {
   const { directory, listen } = flags
@@ -44,15 +41,18 @@ export const init: HandlerOf<typeof declared.init> = async (flags) => {
   const pinned = typed(Key, '--audit-authority', flags.auditAuthority)
 
   onFile(directory, () => mkdirSync(directory, { recursive: true, mode: 0o700 }))
-  if (!pinned && !existsSync(keyPath)) writeSecret(keyPath, `${secret()}\n`)
+  if (!pinned && !existsSync(keyPath)) writeSecret(keyPath, `${newSecret()}\n`)
   const auditAuthority = pinned ?? signerOf(await readSeed(keyPath)).key
   const profile: HostedProfile = {
     schema: HOSTED_SCHEMA,
-    ...{ deploymentId, listen, publicEndpoint, edge },
-    metricsToken: `metrics_${secret()}`,
+    deploymentId,
+    listen,
+    publicEndpoint,
+    edge,
+    metricsToken: `metrics_${newSecret()}`,
     worker: { maxInstances: 2 },
     release: {
-      artifactSha256: executableSha256(),
+      artifactSha256: buildSha256(),
       configurationRevision: '1',
       auditAuthority,
       ...DEFAULT_THRESHOLDS,
@@ -96,8 +96,12 @@ export const add: HandlerOf<typeof declared.addTenant> = async (flags) => {
   return {
     json: { tenant: id, endpoint, profile, workerProfile, buyerClient, sellerClient, quotas },
     text: labelled({
-      ...{ tenant: id, endpoint, profile, worker_profile: workerProfile },
-      ...{ buyer_client: buyerClient, seller_client: sellerClient },
+      tenant: id,
+      endpoint,
+      profile,
+      worker_profile: workerProfile,
+      buyer_client: buyerClient,
+      seller_client: sellerClient,
     }),
   }
 }

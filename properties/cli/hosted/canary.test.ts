@@ -1,13 +1,23 @@
 // Goal: a release is promoted only on a fresh, signed observation that is within every threshold.
 // Method: a table on both sides of each boundary, and then the built commands on files.
-import { chmodSync, symlinkSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { spawnSync } from 'node:child_process'
+import {
+  appendFileSync,
+  chmodSync,
+  cpSync,
+  mkdtempSync,
+  readdirSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs'
+import { dirname, join } from 'node:path'
 import { expect, test } from 'vitest'
 import { rollbackReason } from '../../../cli/hosted/canary.js'
 import { signerOf } from '../../../core/signing/ed25519.js'
 import { seal } from '../../../core/signing/envelope.js'
 import { CanaryObservation, DEFAULT_THRESHOLDS, INVARIANTS } from '../../../spec/hosted.js'
-import { chio } from '../../support/index.js'
+import { bin, chio } from '../../support/index.js'
 import { json, readJson, refused } from '../../support/served.js'
 import { hosted, operator } from './deployment.js'
 
@@ -98,4 +108,16 @@ test('a rollback prints and then fails, and a file that others could have change
   expect((await refused(evaluate(link))).message).toContain('symbolic link')
   chmodSync(host.profile, 0o640)
   expect((await refused(evaluate(observation))).code).toBe('file_exposed')
+})
+
+test('a release pins all the code of its build, wherever that is installed', async (context) => {
+  const copy = mkdtempSync(`${dirname(bin)}-copy-`)
+  context.onTestFinished(() => rmSync(copy, { recursive: true }))
+  cpSync(dirname(bin), copy, { recursive: true })
+  const { command } = await hosted()
+  const validated = () => String(spawnSync(join(copy, 'chio.js'), command('validate-hosted')).stderr)
+  expect(validated()).toMatch(/^edge: the profile has no enabled tenant/)
+  const unused = readdirSync(join(copy, 'chunks')).find((name) => /^doctor.*\.js$/.test(name))
+  appendFileSync(join(copy, 'chunks', unused), '\n')
+  expect(validated()).toMatch(/^release: this chio has the artifactSha256/)
 })

@@ -5,6 +5,7 @@ import { join } from 'node:path'
 import { afterAll, expect, test } from 'vitest'
 import { Buyer, purchaseRequest } from '../../../cli/client/buyer.js'
 import { Seller } from '../../../cli/client/seller.js'
+import { closeAll, openWorking } from '../../../cli/hosted/venues.js'
 import { openSite, openVenue } from '../../../cli/venue/site.js'
 import { workOnce } from '../../../cli/venue/work.js'
 import { activePrincipal } from '../../../core/operator/principals.js'
@@ -321,6 +322,15 @@ test('add-tenant takes over nothing, and finishes a run that was cut off', async
   rmdirSync(join(directory, 'worker-profile.json'))
   await json(add('late'))
   expect(existsSync(join(directory, 'pending-roles.json'))).toBe(false)
+})
+
+test("a tenant's own profile hides the whole deployment from its replays", async (context) => {
+  const { host, acme } = await deployment(context)
+  for (const profile of [acme.workerProfile, acme.profile]) {
+    const { benches } = await openWorking(profile)
+    await closeAll(benches)
+    expect(benches.map(({ directory }) => directory)).toEqual([host.directory])
+  }
 })
 
 test('validate-hosted passes the deployment as it was made, and names each departure', async (context) => {
