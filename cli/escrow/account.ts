@@ -41,7 +41,11 @@ export async function fundEscrow(
   for (let waited = 0; ; waited += POLL_MILLIS) {
     const witness = must(await rail.deposit(order))
     if (must(verify(EscrowWitness, witness, profile.body.mediator)).state !== 'opened') return witness
-    ensure(waited <= MAX_FINALITY_SECS * 1000, 'escrow_not_final', 'the deposit did not become final')
+    ensure(
+      waited <= MAX_FINALITY_SECS * 1000,
+      'escrow_not_final',
+      `the deposit did not become final in ${MAX_FINALITY_SECS} seconds`,
+    )
     await sleep(POLL_MILLIS)
   }
 }
