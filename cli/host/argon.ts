@@ -1,11 +1,11 @@
 // Reads an Argon package, or a built artifact, from disk.
+import { isUtf8 } from 'node:buffer'
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs'
 import { join, posix } from 'node:path'
+import { MANIFEST } from '../../spec/argon/syntax.js'
 import { MAX_ARGON_SOURCE_BYTES } from '../../spec/limits/argon.js'
-import { abort, ensure } from '../../spec/result.js'
+import { ensure } from '../../spec/result.js'
 import { onFile } from './files.js'
-
-const MANIFEST = 'ox.toml'
 
 /** The manifest and each `.ar` file, by its path from the directory. Hidden files and other packages are left out. */
 export function readPackage(directory: string): Record<string, string> {
@@ -40,12 +40,9 @@ export function readText(path: string, maxBytes: number): string {
   ensure(
     stats.size <= maxBytes,
     'too_large',
-    `${path} is past the limit of ${MAX_ARGON_SOURCE_BYTES} bytes of source`,
+    `${path} takes the package past the limit of ${MAX_ARGON_SOURCE_BYTES} bytes of source`,
   )
   const bytes = onFile(path, () => readFileSync(path))
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes)
-  } catch {
-    return abort('not_utf8', `${path} is not UTF-8 text`)
-  }
+  ensure(isUtf8(bytes), 'not_utf8', `${path} is not UTF-8 text: save it as UTF-8`)
+  return new TextDecoder().decode(bytes)
 }

@@ -1,17 +1,16 @@
 // Reads what a person types: the name of an item, a date, a value.
+import * as E from 'fp-ts/lib/Either.js'
 import { fail } from '../../spec/argon/diagnostics.js'
 import {
   type Day,
   dayOf,
   individual,
-  numberValue,
   parseDate,
-  ratioOf,
+  parseNumber,
   serialOf,
   stringValue,
   type Value,
 } from '../../spec/argon/values.js'
-import { MAX_ARGON_NUMBER_DIGITS } from '../../spec/limits/argon.js'
 import { quoted } from './diagnostics.js'
 import type { Mutation } from './program.js'
 import { conforms } from './reason/operations.js'
@@ -49,16 +48,21 @@ const readName = (text: string): Value | undefined =>
 
 export function readLiteral(text: string): Value | undefined {
   if (text === 'true' || text === 'false') return text
-  if (/^-?\d+(\.\d+|\/[1-9]\d*)?$/.test(text))
-    return text.length > MAX_ARGON_NUMBER_DIGITS ? undefined : numberValue(ratioOf(text))
+  if (/^-?\d+(\.\d+|\/[1-9]\d*)?$/.test(text)) return parseNumber(text)
   if (/^#?\d+-\d+-\d+#?$/.test(text)) return parseDate(text)
   if (!text.startsWith('"')) return readName(text)
-  try {
-    return stringValue(String(JSON.parse(text)))
-  } catch {
-    return undefined
-  }
+  const string = readJson(text)
+  return typeof string === 'string' ? stringValue(string) : undefined
 }
+
+/** Undefined for what is not JSON. */
+export const readJson = (text: string): unknown =>
+  E.toUnion(
+    E.tryCatch(
+      (): unknown => JSON.parse(text),
+      () => undefined,
+    ),
+  )
 
 export function readArguments(
   world: World,

@@ -1,11 +1,12 @@
 // A built artifact: the package's sources as they were checked, under a digest. Loading compiles them again,
 // so an artifact outlives any change to the compiled form.
 import { createHash } from 'node:crypto'
-import * as E from 'fp-ts/lib/Either.js'
+import { VENUE_FILE, VENUE_MODULE } from '../../spec/argon/venue.js'
 import { closed, list, literal } from '../../spec/codec.js'
 import { Str } from '../../spec/scalars.js'
+import { readJson } from './arguments.js'
 import { compile } from './compile/index.js'
-import type { Outcome } from './diagnostics.js'
+import { failed, type Outcome } from './diagnostics.js'
 import type { Program } from './program.js'
 
 const FORMAT = 'chio.argon.artifact.v1'
@@ -23,10 +24,10 @@ export function toArtifact({ sources }: Program): string {
 }
 
 export function fromArtifact(text: string): Outcome<Program> {
-  const parsed = E.getOrElse((): unknown => undefined)(E.tryCatch((): unknown => JSON.parse(text), String))
-  if (Artifact.is(parsed) && digestOf(parsed.files) === parsed.sha256)
-    return compile(Object.fromEntries(parsed.files.map(({ name, text }) => [name, text])), false)
-  return E.left([
-    { code: 'OE9009', severity: 'error', message: 'this is not an Argon artifact, or it is damaged' },
-  ])
+  const parsed = readJson(text)
+  if (!Artifact.is(parsed) || digestOf(parsed.files) !== parsed.sha256)
+    return failed('OE9009', 'this is not an Argon artifact, or it is damaged')
+  // The standard library is no part of the package, and must not count towards its size.
+  const own = parsed.files.filter(({ name, text }) => name !== VENUE_FILE || text !== VENUE_MODULE)
+  return compile(Object.fromEntries(own.map(({ name, text }) => [name, text])), false)
 }

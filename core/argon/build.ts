@@ -1,16 +1,14 @@
 // Builds a package: compiles it, and runs its checks over its source facts.
 import * as E from 'fp-ts/lib/Either.js'
-import { MAX_ARGON_DIAGNOSTICS, MAX_ARGON_TUPLES } from '../../spec/limits/argon.js'
-import { readDay } from './arguments.js'
+import { MAX_ARGON_DIAGNOSTICS } from '../../spec/limits/argon.js'
 import { compile } from './compile/index.js'
 import type { Files } from './compile/package.js'
-import type { Diagnostic, Outcome } from './diagnostics.js'
+import { type Diagnostic, isError, type Outcome, reported } from './diagnostics.js'
 import { askCheck, distinct } from './gate/index.js'
 import { pointNeeded, readsClock } from './gate/variability.js'
-import { summary } from './gate/verdicts.js'
+import { describe, type Verdict } from './gate/verdicts.js'
 import type { Check, Program } from './program.js'
-import { World } from './reason/world.js'
-import { modelOf } from './write.js'
+import { modelOf, stateOf } from './state.js'
 
 export interface BuildOptions {
   /** Also loads `tests/mod.ar`. */
@@ -25,37 +23,28 @@ export function build(files: Files, options: BuildOptions = {}): Outcome<Program
   if (E.isLeft(compiled) || compiled.right.checks.length === 0) return compiled
   const program = compiled.right
   const judged = program.sources.guarded(() => judgeSourceFacts(program, options))
-  const all = [...program.warnings, ...(E.isLeft(judged) ? judged.left : judged.right)]
-  return all.some(({ severity }) => severity === 'error')
-    ? E.left(all)
-    : E.right({ ...program, warnings: all })
+  const all = reported([...program.warnings, ...E.toUnion(judged)])
+  return all.some(isError) ? E.left(all) : E.right({ ...program, warnings: all })
 }
 
 /** Only a blocking violation fails a build. What is inconclusive is reported, and what needs a point is left. */
-function judgeSourceFacts(
-  program: Program,
-  { today, maxTuples = MAX_ARGON_TUPLES }: BuildOptions,
-): Diagnostic[] {
-  const state = { program, world: new World(program.facts), maxTuples, today: today ? readDay(today) : 0 }
-  const needsClock = ({ closure }: Check): boolean => [...closure].some(({ rules }) => rules.some(readsClock))
+function judgeSourceFacts(program: Program, { today, maxTuples }: BuildOptions): Diagnostic[] {
+  const state = stateOf(program, { today: today || '1970-01-01', maxTuples })
   const verdicts = program.checks.flatMap((check) => {
     const model = modelOf(state, { standpoint: check.standpoint, lenient: true })
-    return pointNeeded(check, model) || (!today && needsClock(check)) ? [] : askCheck(check, model)
+    const needsClock = !today && [...check.closure].some(({ rules }) => rules.some(readsClock))
+    return needsClock || pointNeeded(check, model) ? [] : askCheck(check, model, MAX_ARGON_DIAGNOSTICS)
   })
-  const fails = ({ verdict, disposition }: (typeof verdicts)[number]): boolean =>
-    verdict === 'violation' && disposition === 'refused'
   const worstFirst = distinct(verdicts).sort((a, b) => Number(fails(b)) - Number(fails(a)))
   return worstFirst.slice(0, MAX_ARGON_DIAGNOSTICS).map((verdict) => {
-    const { code } = verdict
     const span = program.checks.find(({ name }) => name === verdict.check)?.span
-    const diagnostic = program.sources.diagnose({
-      code,
-      message: summary(verdict).slice(code.length + 2),
-      span,
-    })
+    const diagnostic = program.sources.diagnose({ code: verdict.code, message: describe(verdict), span })
     return { ...diagnostic, severity: fails(verdict) ? 'error' : 'warning' }
   })
 }
+
+const fails = ({ verdict, disposition }: Verdict): boolean =>
+  verdict === 'violation' && disposition === 'refused'
 
 /** Each check that can let an undecided write through, and why it does. */
 export const lenientChecks = ({ checks }: Program): { check: string; reason: string }[] =>

@@ -1,6 +1,7 @@
 // Places problems in their files, and renders them.
 import * as E from 'fp-ts/lib/Either.js'
-import { Problem, remedyOf, type Span } from '../../spec/argon/diagnostics.js'
+import { type Code, Problem, remedyOf, type Span } from '../../spec/argon/diagnostics.js'
+import { MAX_ARGON_DIAGNOSTICS } from '../../spec/limits/argon.js'
 
 export interface Location {
   readonly file: string
@@ -19,6 +20,19 @@ export interface Diagnostic extends Partial<Location> {
 
 /** What every Argon entry point answers: a value, or the diagnostics that say why there is none. */
 export type Outcome<A> = E.Either<readonly Diagnostic[], A>
+
+/** An error that has no place in the source. */
+export const failed = (code: Code, message: string): Outcome<never> =>
+  E.left([{ code, severity: 'error', message }])
+
+export const isError = ({ severity }: Diagnostic): boolean => severity === 'error'
+
+/** As many as one build reports, in their order. Warnings never crowd out an error. */
+export function reported(all: readonly Diagnostic[]): Diagnostic[] {
+  const errorsFirst = all.toSorted((a, b) => Number(isError(b)) - Number(isError(a)))
+  const kept = errorsFirst.slice(0, MAX_ARGON_DIAGNOSTICS)
+  return all.filter((each) => kept.includes(each))
+}
 
 const EXCERPT_REACH = 100
 

@@ -35,7 +35,8 @@ const EXAMPLES = 3
 const NEGATED: Record<Truth, Truth> = { Is: 'Not', Can: 'Can', Not: 'Is' }
 
 export class Explainer {
-  private steps = 0
+  /** The tuple that is asked about is the first. */
+  private steps = 1
   private readonly path = new Set<string>()
   private readonly explained = new Set<string>()
 
@@ -52,8 +53,7 @@ export class Explainer {
     const truth = this.model.truth(predicate, pattern)
     const leaf = { claim: claimOf(predicate, pattern), truth, because: [] }
     const key = keyOf(predicate, pattern)
-    if (++this.steps > MAX_ARGON_EXPLANATION_STEPS)
-      return { ...leaf, note: 'the explanation is cut short here' }
+    if (this.isFull) return leaf
     if (predicate.kind === 'stored') return { ...leaf, ...this.evidence(predicate, pattern) }
     if (!expands(truth)) return leaf
     if (this.path.has(key))
@@ -70,10 +70,14 @@ export class Explainer {
     const rules = this.model.rulesOf(predicate)
     const because =
       truth === 'Not'
-        ? rules.flatMap((rule) => this.failures(rule, pattern))
+        ? rules.flatMap((rule) => (this.isFull ? [] : this.failures(rule, pattern)))
         : this.supports(rules, pattern, truth)
     this.path.delete(key)
     return { ...leaf, because, ...(because.length === 0 && { note: 'no clause in this view matches' }) }
+  }
+
+  private get isFull(): boolean {
+    return this.steps > MAX_ARGON_EXPLANATION_STEPS
   }
 
   private evidence(relation: Predicate, pattern: Pattern): Partial<Explanation> {
@@ -81,7 +85,9 @@ export class Explainer {
     if (!belief) return { note: 'nothing asserts it in this view' }
     const scope = windowText(belief.window) + (belief.standpoint && ` in \`${belief.standpoint}\``)
     const isSource = ({ relation: each, tuple, window }: Program['facts'][number]): boolean =>
-      each === relation && window === belief.window && tuple.join() === pattern.join()
+      each === relation &&
+      window === belief.window &&
+      tuple.every((value, column) => value === pattern[column])
     const fact = belief.born === 0 ? this.program.facts.find(isSource) : undefined
     return fact
       ? { note: `a source fact${scope}`, because: [this.ground(fact, [])] }
@@ -110,12 +116,11 @@ export class Explainer {
           found.push({ rule, solution })
       })
     }
-    return found.map(({ rule, solution }) =>
-      this.ground(
-        rule.span,
-        withoutRepeats(rule.body).flatMap((literal) => this.condition(literal, solution, truth)),
-      ),
-    )
+    return found.flatMap(({ rule, solution }) => {
+      if (this.isFull) return []
+      const conditions = withoutRepeats(rule.body).flatMap((literal) => this.step(literal, solution, truth))
+      return [this.ground(rule.span, conditions)]
+    })
   }
 
   /** Runs longer and longer beginnings of the body, to find the condition that nothing gets past. */
@@ -139,18 +144,21 @@ export class Explainer {
       reached = found
     }
     const failing = ordered[length - 1]
-    return failing
-      ? [
-          this.ground(
-            rule.span,
-            reached.flatMap((solution) => this.condition(failing, solution, 'Not')),
-          ),
-        ]
-      : []
+    if (!failing) return []
+    const conditions = reached.flatMap((solution) => this.step(failing, solution, 'Not'))
+    return [this.ground(rule.span, conditions)]
+  }
+
+  /** A computation shows only where it fails. The first step past the limit is marked, and the rest are left out. */
+  private step(literal: Literal, solution: Solution, whole: Truth): Explanation[] {
+    if (this.isFull || (whole !== 'Not' && ['compute', 'typed'].includes(literal.kind))) return []
+    const isCut = ++this.steps > MAX_ARGON_EXPLANATION_STEPS
+    const condition = this.condition(literal, solution, whole)
+    return [isCut ? { ...condition, note: 'the explanation is cut short here' } : condition]
   }
 
   /** `whole` is the truth of the body that the literal is part of. */
-  private condition(literal: Literal, { value }: Solution, whole: Truth): Explanation[] {
+  private condition(literal: Literal, { value }: Solution, whole: Truth): Explanation {
     const values = literal.args.map(value)
     const claim = this.program.sources.quote(literal.span)
     const undetermined = [...values, 'target' in literal && value(literal.target)].includes(UNDETERMINED)
@@ -161,17 +169,16 @@ export class Explainer {
     }
     switch (literal.kind) {
       case 'atom': {
-        const inner = this.explain(literal.predicate, values, (truth) => whole !== 'Can' || truth === 'Can')
+        const { predicate, negated } = literal
         // A pattern cannot say that two of its gaps are one variable.
-        if (whole === 'Not' && !literal.negated && inner.truth !== 'Not') return [leaf]
-        return [
-          literal.negated ? { ...inner, claim: `not ${inner.claim}`, truth: NEGATED[inner.truth] } : inner,
-        ]
+        if (whole === 'Not' && !negated && this.model.truth(predicate, values) !== 'Not') return leaf
+        const inner = this.explain(predicate, values, (truth) => whole !== 'Can' || truth === 'Can')
+        return negated ? { ...inner, claim: `not ${inner.claim}`, truth: NEGATED[inner.truth] } : inner
       }
       case 'unknown':
-        return [{ ...leaf, claim: literal.reason, truth: 'Can' }]
+        return { ...leaf, claim: literal.reason, truth: 'Can' }
       case 'test':
-        return [{ ...leaf, note: values.map((each) => shown(each ?? '_')).join(` ${literal.op} `) }]
+        return { ...leaf, note: values.map((each) => shown(each ?? '_')).join(` ${literal.op} `) }
       case 'fold': {
         const rows = this.model.rows(literal.predicate, values)
         const undecided = rows.filter(({ truth }) => truth === 'Can').slice(0, EXAMPLES)
@@ -180,16 +187,11 @@ export class Explainer {
           undecided.length > 0
             ? 'some of its rows are `Can`'
             : `${result ? `${shown(result)}, ` : ''}over ${rows.length} row(s)`
-        return [
-          {
-            ...leaf,
-            note,
-            because: undecided.flatMap(({ tuple }) => this.explain(literal.predicate, tuple).because),
-          },
-        ]
+        const because = undecided.flatMap(({ tuple }) => this.explain(literal.predicate, tuple).because)
+        return { ...leaf, note, because }
       }
       default:
-        return whole === 'Not' ? [leaf] : []
+        return leaf
     }
   }
 

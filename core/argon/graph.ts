@@ -41,6 +41,12 @@ export function components<Node>(nodes: Iterable<Node>, next: (node: Node) => re
   return found
 }
 
+/** The components that lead back to themselves. */
+export const cycles = <Node>(nodes: Iterable<Node>, next: (node: Node) => readonly Node[]): Node[][] =>
+  components(nodes, next).filter(
+    (members) => members.length > 1 || members.some((node) => next(node).includes(node)),
+  )
+
 /** The entry under a key, made on first use. */
 export function entry<Key, Entry>(
   map: { get(key: Key): Entry | undefined; set(key: Key, entry: Entry): unknown },

@@ -1,7 +1,7 @@
 // Argon as a library. Each entry point answers an `Outcome`: a value, or diagnostics.
 import type { Outcome } from './diagnostics.js'
 import type { Program } from './program.js'
-import type { Settings } from './session.js'
+import type { Settings } from './state.js'
 import type { StoredSession } from './stored.js'
 
 export { fromArtifact, toArtifact } from './artifact.js'
@@ -12,8 +12,8 @@ export { type Explanation, renderExplanation } from './explain.js'
 export { renderVerdict, type Verdict } from './gate/verdicts.js'
 export type { Program, Truth } from './program.js'
 export type { Rows } from './reason/rows.js'
-export { type Answer, type Invocation, type Point, Session, type Settings, type Written } from './session.js'
-export type { StoredSession }
+export { type Answer, type Invocation, type Point, Session, type Written } from './session.js'
+export type { Settings, StoredSession }
 export { runTests, type TestResult } from './testing.js'
 
 /** Opens a store in an SQLite file, which is made if it is not there. Only this loads a database. */

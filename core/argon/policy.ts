@@ -2,11 +2,12 @@
 import * as E from 'fp-ts/lib/Either.js'
 import { ALWAYS, dateValue, dayAt, individual, stringValue, type Value } from '../../spec/argon/values.js'
 import type { VenueFacts } from '../../spec/argon/venue.js'
-import { MAX_ARGON_TUPLES } from '../../spec/limits/argon.js'
+import { MAX_ARGON_DIAGNOSTICS, MAX_ARGON_TUPLES } from '../../spec/limits/argon.js'
 import { ok, refuse, type Result } from '../../spec/result.js'
 import { build } from './build.js'
 import type { Files } from './compile/package.js'
-import { renderAll } from './diagnostics.js'
+import { lenientBlockers } from './compile/passes.js'
+import { isError, renderAll } from './diagnostics.js'
 import { tryWrite } from './gate/index.js'
 import { summary } from './gate/verdicts.js'
 import { reachable } from './graph.js'
@@ -54,9 +55,14 @@ const CONCEPTS: Record<Kind, string> = {
 /** `files` holds the text of each file of the package, by its path from the package's directory. */
 export function loadPolicy(files: Files): Result<Policy> {
   const built = build(files)
-  const faults = E.isLeft(built) ? built.left : built.right.warnings.filter(({ code }) => code === 'OW9001')
+  // The build's own warnings will not do: past their limit, others crowd this one out.
+  const faults = E.isLeft(built)
+    ? built.left
+    : lenientBlockers(built.right.checks)
+        .slice(0, MAX_ARGON_DIAGNOSTICS)
+        .map((problem) => built.right.sources.diagnose(problem))
   if (E.isRight(built) && faults.length === 0) return ok({ program: built.right })
-  const { code = '' } = faults.find(({ severity }) => severity === 'error') ?? faults[0] ?? {}
+  const { code = '' } = faults.find(isError) ?? faults[0] ?? {}
   return refuse('policy_invalid', `the policy does not load:\n${renderAll(faults)}`, { code })
 }
 

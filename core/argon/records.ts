@@ -1,11 +1,10 @@
 // Events and verdicts as the rows of a store, and back. What is read is checked against the program.
 import { randomUUID } from 'node:crypto'
-import * as E from 'fp-ts/lib/Either.js'
 import { fail } from '../../spec/argon/diagnostics.js'
 import { isMinted, kindOf, type Value } from '../../spec/argon/values.js'
 import type { EventRow, VerdictRow } from '../../store/argon/format.js'
 import type { StateRow } from '../../store/engine/step.js'
-import { readLiteral } from './arguments.js'
+import { readJson, readLiteral } from './arguments.js'
 import type { Verdict } from './gate/verdicts.js'
 import type { Event, Program } from './program.js'
 import { conforms } from './reason/operations.js'
@@ -50,9 +49,7 @@ function eventOf({ standpoints, stored }: Program, row: EventRow): Event | undef
   if (!standpoints.includes(standpoint))
     fail('OE9010', `the store holds facts of the standpoint \`${standpoint}\`, which this program lacks`)
   const relation = stored.get(row.relation)
-  const tuple = E.getOrElse((): unknown => undefined)(
-    E.tryCatch((): unknown => JSON.parse(row.tuple), String),
-  )
+  const tuple = readJson(row.tuple)
   if (!relation || !isTupleOf(relation, tuple) || (action !== 'assert' && action !== 'retract'))
     return undefined
   return { action, relation, tuple, standpoint, window: { from: row.valid_from, to: row.valid_to } }

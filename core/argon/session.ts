@@ -2,24 +2,19 @@
 import * as E from 'fp-ts/lib/Either.js'
 import { fail } from '../../spec/argon/diagnostics.js'
 import { shown, type Value } from '../../spec/argon/values.js'
-import { MAX_ARGON_TUPLES } from '../../spec/limits/argon.js'
 import { find, readArguments, readDay, readLiteral, readValue } from './arguments.js'
 import type { Outcome } from './diagnostics.js'
 import { Explainer, type Explanation } from './explain.js'
 import { askCheck, distinct, modelFor, type Trial, tryWrite } from './gate/index.js'
 import type { Verdict } from './gate/verdicts.js'
+import { entry } from './graph.js'
 import type { Program } from './program.js'
 import type { Model, Reading } from './reason/model.js'
 import { type Rows, rowsOf } from './reason/rows.js'
 import { World } from './reason/world.js'
 import { BASE, type Predicate } from './rules.js'
-import { modelOf, type State, Write } from './write.js'
-
-export interface Settings {
-  /** The clock: a date, as YYYY-MM-DD, or a function that answers it. */
-  readonly today: string | (() => string)
-  readonly maxTuples?: number
-}
+import { modelOf, type Settings, type State, stateOf } from './state.js'
+import { Write } from './write.js'
 
 /** Where a question is asked. Left out, each is the present; a check with no `at` is asked on the all-times view. */
 export interface Point {
@@ -52,17 +47,6 @@ export interface Answer {
   readonly kind: 'query' | 'concept' | 'relation' | 'check'
   readonly rows: Rows
 }
-
-export const stateOf = (
-  program: Program,
-  { today, maxTuples = MAX_ARGON_TUPLES }: Settings,
-  world = new World(program.facts),
-): State => ({
-  program,
-  world,
-  maxTuples,
-  today: readDay(typeof today === 'string' ? today : today()),
-})
 
 /** Tries a mutation, and commits nothing. */
 export function tryMutation(state: State, invocation: Invocation): { trial: Trial; written: Written } {
@@ -99,14 +83,11 @@ export class Reader {
   /** The rows of a concept, relation, `derive` or check. */
   derive(name: string, point: Point = {}): Outcome<Answer> {
     return this.run((state) => {
-      const predicate = find(this.program.named, name, 'concept, relation, `derive` or check')
+      const predicate = this.named(name)
       const isCheck = this.program.checks.some((check) => check.predicate === predicate)
       const kind = isCheck ? 'check' : predicate.concept ? 'concept' : 'relation'
-      return {
-        name: predicate.name,
-        kind,
-        rows: rowsOf(this.modelOver(state, name, predicate, point), predicate),
-      }
+      const rows = rowsOf(this.modelOver(state, name, predicate, point), predicate)
+      return { name: predicate.name, kind, rows }
     })
   }
 
@@ -117,8 +98,7 @@ export class Reader {
       return this.program.queries.map(({ name, predicate, standpoint, point: day, asOf = point.asOf }) => {
         const view = this.viewOf({ ...point, asOf, standpoint: standpoint || point.standpoint })
         const reading = { ...view, point: day ?? view.point ?? state.today }
-        const model = models.get(JSON.stringify(reading)) ?? modelOf(state, reading)
-        models.set(JSON.stringify(reading), model)
+        const model = entry(models, JSON.stringify(reading), () => modelOf(state, reading))
         return { name, kind: 'query', rows: rowsOf(model, predicate) }
       })
     })
@@ -148,7 +128,7 @@ export class Reader {
   ): Outcome<Explanation> {
     return this.run((state) =>
       this.world.trial(() => {
-        const predicate = find(this.program.named, name, 'concept, relation, `derive` or check')
+        const predicate = this.named(name)
         if (values.length !== predicate.arity)
           fail('OE9002', `\`${predicate.name}\` takes ${predicate.arity} argument(s), not ${values.length}`)
         for (const invocation of supposing) invoke(state, new Write(state), invocation)
@@ -156,16 +136,18 @@ export class Reader {
           (text, column) =>
             (text.startsWith('"') && readLiteral(text)) || readValue(text, predicate.types[column]),
         )
-        return new Explainer(
-          this.program,
-          this.modelOver(state, name, predicate, point, { lenient: true }),
-        ).explain(predicate, tuple)
+        const model = this.modelOver(state, name, predicate, point, { lenient: true })
+        return new Explainer(this.program, model).explain(predicate, tuple)
       }),
     )
   }
 
   protected run<A>(steps: (state: State) => A): Outcome<A> {
     return this.program.sources.guarded(() => steps(stateOf(this.program, this.settings, this.world)))
+  }
+
+  private named(name: string): Predicate {
+    return find(this.program.named, name, 'concept, relation, `derive` or check')
   }
 
   private modelOver(

@@ -5,11 +5,12 @@ import { argonFormat } from '../../store/argon/format.js'
 import { appendEvents, eventsAfter, recordVerdict, signatures } from '../../store/argon/log.js'
 import { Store } from '../../store/engine/store.js'
 import type { Transaction } from '../../store/engine/transaction.js'
-import type { Outcome } from './diagnostics.js'
+import { failed, type Outcome } from './diagnostics.js'
 import type { Trial } from './gate/index.js'
 import type { Program } from './program.js'
 import { checkSignature, eventRows, signatureOf, verdictRow, writesIn } from './records.js'
-import { type Invocation, Reader, type Settings, tryMutation, type Written } from './session.js'
+import { type Invocation, Reader, tryMutation, type Written } from './session.js'
+import type { Settings } from './state.js'
 
 export class StoredSession extends Reader {
   private turn: Promise<unknown> = Promise.resolve()
@@ -92,4 +93,4 @@ export class StoredSession extends Reader {
 }
 
 const unusable = (path: string, cause: string): Outcome<never> =>
-  E.left([{ code: 'OE9011', severity: 'error', message: cause.includes(path) ? cause : `${path}: ${cause}` }])
+  failed('OE9011', cause.includes(path) ? cause : `${path}: ${cause}`)

@@ -5,8 +5,7 @@ import { type Diagnostic, type Outcome, problemOf } from './diagnostics.js'
 import { tryWrite } from './gate/index.js'
 import { summary } from './gate/verdicts.js'
 import type { Locals, Program, Test, TestStep } from './program.js'
-import { type Settings, stateOf } from './session.js'
-import type { State } from './write.js'
+import { type Settings, type State, stateOf } from './state.js'
 
 /** From the worst. A test has the worst status of its steps. */
 const STATUSES = ['ERROR', 'FAIL', 'INCONCLUSIVE', 'PASS'] as const
@@ -48,13 +47,8 @@ function runStep(state: State, step: TestStep, locals: Locals): Result {
     const { admitted, verdicts, events, value } = tryWrite(state, (write) =>
       step.run(write, step.kind === 'rejects' ? new Map(locals) : locals),
     )
-    if (step.kind === 'rejects')
-      return admitted
-        ? ['FAIL', 'the write was accepted']
-        : rejected(
-            step,
-            verdicts.map(({ code }) => code),
-          )
+    const codes = verdicts.map(({ code }) => code)
+    if (step.kind === 'rejects') return admitted ? ['FAIL', 'the write was accepted'] : rejected(step, codes)
     if (!admitted) return ['ERROR', `the write was refused: ${verdicts.map(summary).join('; ')}`]
     state.world.commit(events)
     if (step.kind === 'write' || value === 'true') return ['PASS', '']

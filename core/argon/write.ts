@@ -3,29 +3,17 @@ import { fail, type Span } from '../../spec/argon/diagnostics.js'
 import {
   ALWAYS,
   dateValue,
-  type Day,
   minted,
+  overlap,
   shownTuple,
   type Value,
   type Window,
 } from '../../spec/argon/values.js'
 import { MAX_ARGON_NESTING, MAX_ARGON_WRITE_STATEMENTS } from '../../spec/limits/argon.js'
-import type { Event, Mutation, Pattern, Program } from './program.js'
-import { Model, type Reading } from './reason/model.js'
-import { overlap, type World } from './reason/world.js'
+import type { Event, Mutation, Pattern } from './program.js'
+import type { Model } from './reason/model.js'
 import { BASE, type Predicate, type Standpoint } from './rules.js'
-
-/** A program, its facts, and the settings of every evaluation. */
-export interface State {
-  readonly program: Program
-  readonly world: World
-  readonly today: Day
-  readonly maxTuples: number
-}
-
-/** The model of the base layer as it stands, on the all-times view, except as `view` says. */
-export const modelOf = ({ world, today, maxTuples }: State, view: Partial<Reading>): Model =>
-  new Model(world, { standpoint: BASE, time: world.time, today, maxTuples, ...view })
+import { modelOf, type State } from './state.js'
 
 export class Write {
   readonly events: Event[] = []

@@ -1,10 +1,9 @@
 // Argon beside SWI-Prolog's tabling, whole process against whole process, and the cost of a gated write as the
 // store grows. The two sides alternate, so that load falls on both alike, and their answers must agree.
 import assert from 'node:assert/strict'
-import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { build, openStore, Session } from '../../core/argon/index.js'
-import { packageOf, right } from '../support/argon.js'
+import { directoryOf, packageOf, right } from '../support/argon.js'
 import { type Figure, median, type Setting } from './figure.js'
 import { meter } from './meter.js'
 
@@ -70,7 +69,7 @@ function againstProlog(
     ...packageOf(`rel e(from, to);\n${rules.argon}\n${facts.map((pair) => `fact e(${pair});\n`).join('')}`),
     'peer.pl': `${rules.prolog}\n${facts.map((pair) => `e(${pair}).\n`).join('')}`,
   }
-  for (const [file, text] of Object.entries(files)) writeFileSync(join(directory, file), text)
+  directoryOf(files, directory)
   const rounds = Array.from({ length: ROUNDS }, () => [
     metered(process.execPath, bin, 'argon', 'derive', directory, 'answer', '--with-truth4'),
     metered('swipl', '-g', 'main', '-t', 'halt', join(directory, 'peer.pl')),

@@ -1,23 +1,15 @@
 // Goal: the built command prints the design's transcripts, and what the manual says it prints.
 // Method: it is run on the published probe, and on every example of the Argon pages.
 import { spawnSync } from 'node:child_process'
-import { cpSync, existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { cpSync, existsSync, readFileSync, symlinkSync } from 'node:fs'
+import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { readPackage } from '../../cli/host/argon.js'
-import { packageOf } from '../support/argon.js'
+import { directoryOf, packageOf } from '../support/argon.js'
 import { bin, chio, scratch, vectors } from '../support/index.js'
 
-function directoryOf(files: Record<string, string | Buffer>, directory = scratch()): string {
-  for (const [name, content] of Object.entries(files)) {
-    mkdirSync(dirname(join(directory, name)), { recursive: true })
-    writeFileSync(join(directory, name), content)
-  }
-  return directory
-}
-
 test("the probe gives the design's rows, tags, counts, codes and exit statuses", async (context) => {
-  const cwd = directoryOf(readPackage(vectors.path(context, 'argon-probe')))
+  const cwd = directoryOf(readPackage(vectors.path(context, 'argon-probe')), scratch())
   const built = await chio(['argon', 'build', '.'], { cwd })
   expect(built.stdout).toMatch(
     /^workspace: elaborated 4 module\(s\) into one artifact\nwrote \.\/target\/root\.oxbin \(/,
@@ -89,7 +81,7 @@ test.each(['argon-tutorial', 'argon-reference', 'policy'])(
 )
 
 test('a build that fails exits 1 and writes nothing, and --codes prints only the codes', async () => {
-  const directory = directoryOf(packageOf('derive p(x);\nderive q(x) :- nope(x);'))
+  const directory = directoryOf(packageOf('derive p(x);\nderive q(x) :- nope(x);'), scratch())
   expect(await chio(['argon', 'build', directory])).toMatchObject({
     code: 1,
     stdout: '',
@@ -108,7 +100,7 @@ test('files with a byte-order mark and CRLF read as clean ones, and other bad fi
     name,
     `\uFEFF${text.replaceAll('\n', '\r\n')}`,
   ])
-  const directory = directoryOf(Object.fromEntries(saved))
+  const directory = directoryOf(Object.fromEntries(saved), scratch())
   expect((await chio(['argon', 'derive', directory, 'p'])).stdout).toBe('derive(p): 1 tuple(s)\n  (1)\n')
   directoryOf({ 'root.ar': Buffer.from('\uFEFFderive p(1);', 'utf16le') }, directory)
   for (const [target, cause] of [

@@ -1,4 +1,6 @@
 // Builds Argon packages from a few lines of source, and shows answers as short strings.
+import { mkdirSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
 import { build, type Outcome, type Point, renderDiagnostic, Session } from '../../core/argon/index.js'
 
 export const TODAY = '2026-01-01'
@@ -7,6 +9,14 @@ export const packageOf = (source: string, manifest = ''): Record<string, string>
   'ox.toml': `[package]\nname = "t"\nversion = "1"\nprelude = ["std::core::{type, rel}"]\n${manifest}`,
   'root.ar': source,
 })
+
+export function directoryOf(files: Record<string, string | Buffer>, directory: string): string {
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(directory, name)), { recursive: true })
+    writeFileSync(join(directory, name), content)
+  }
+  return directory
+}
 
 export function right<A>(outcome: Outcome<A>): A {
   if (outcome._tag === 'Left') throw new Error(outcome.left.map(renderDiagnostic).join('\n'))

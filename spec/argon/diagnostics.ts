@@ -159,6 +159,8 @@ export interface Span {
   readonly end: number
 }
 
+export const NOWHERE: Span = { at: 0, end: 0 }
+
 /** A diagnostic before it is placed in its file. Thrown, it ends the item or the evaluation at hand. */
 export class Problem extends Error {
   constructor(

@@ -1,9 +1,8 @@
 // Expressions, by precedence climbing.
-import { MAX_ARGON_NUMBER_DIGITS } from '../limits/argon.js'
 import { fail, type Span } from './diagnostics.js'
 import type { Aggregate, Arithmetic, Call, Comparison, Expr, Fold, Path, When } from './syntax.js'
 import { isWord, type Tokens } from './tokens.js'
-import { kindOf, numberValue, parseDate, plain, ratioOf, stringValue, type Value } from './values.js'
+import { kindOf, parseDate, parseNumber, plain, stringValue, type Value } from './values.js'
 
 const LEVELS = ['||', '&&', 'not', '== != < <= > >= : in', '+ -', '* /']
 const PRECEDENCE = new Map(LEVELS.flatMap((ops, level) => ops.split(' ').map((op) => [op, level] as const)))
@@ -157,19 +156,15 @@ export function literal(tokens: Tokens): Value {
   if (!/^(\d|#\d|"[^]|true$|false$)/.test(token)) tokens.unexpected('an expression')
   tokens.take()
   if (token.startsWith('#')) return date(token, span)
-  if (token.startsWith('"')) {
-    const unescape = (escape: string, letter: string): string =>
-      ESCAPES[letter] ?? fail('OE0001', `unknown escape \`${escape}\``, span)
-    return stringValue(
-      token
-        .slice(1, -1)
-        .replaceAll('\r\n', '\n')
-        .replace(/\\([^])/g, unescape),
-    )
-  }
-  if (token.length > MAX_ARGON_NUMBER_DIGITS)
-    fail('OE9012', `a number is past the limit of ${MAX_ARGON_NUMBER_DIGITS} digits`, span)
-  return /^([1-9]\d*|true|false)$/.test(token) ? token : numberValue(ratioOf(token.replaceAll('_', '')))
+  if (token.startsWith('"')) return string(token, span)
+  return isWord(token) ? token : parseNumber(token, span)
+}
+
+function string(token: string, span: Span): Value {
+  const unescape = (escape: string, letter: string): string =>
+    ESCAPES[letter] ?? fail('OE0001', `unknown escape \`${escape}\``, span)
+  const text = token.slice(1, -1).replaceAll('\r\n', '\n')
+  return stringValue(text.replace(/\\([^])/g, unescape))
 }
 
 const date = (text: string, span: Span): Value =>

@@ -2,24 +2,40 @@
 import { MAX_ARGON_DIAGNOSTICS } from '../limits/argon.js'
 import { fail, Problem } from './diagnostics.js'
 import { call, conjunct, expression, literal, typePath, when } from './expressions.js'
-import type { Assignment, Declaration, Directive, Item, Parameter, Path, Statement } from './syntax.js'
+import type {
+  Assignment,
+  Declaration,
+  Directive,
+  FactRow,
+  Item,
+  Parameter,
+  Path,
+  Statement,
+} from './syntax.js'
 import { isWord, Tokens } from './tokens.js'
-import { individual, plain } from './values.js'
+import { plain } from './values.js'
 
-type Report = (problem: Problem) => void
+/** What the files of one package are parsed with. */
+export interface Parsing {
+  /** How many tokens are held as syntax. */
+  tokens: number
+  report(problem: Problem): void
+  /** Undefined for a fact that is at fault. */
+  rowOf(fact: Declaration<'fact'>): FactRow | undefined
+}
 
 const NO_DIRECTIVES: readonly Directive[] = []
 
-export function parse(text: string, offset: number, report: Report): Item[] {
-  return items(new Tokens(text, offset), '', report)
+export function parse(text: string, offset: number, parsing: Parsing): Item[] {
+  return items(new Tokens(text, offset, parsing), '', parsing)
 }
 
-function items(tokens: Tokens, close: string, report: Report): Item[] {
+function items(tokens: Tokens, close: string, parsing: Parsing): Item[] {
   const parsed: Item[] = []
   const runs = new Map<string, Declaration<'fact'>>()
   const { braces } = tokens
   for (let broken = 0; tokens.token && !tokens.is(close) && broken < MAX_ARGON_DIAGNOSTICS;) {
-    const { at } = tokens
+    const [{ at }, held] = [tokens, parsing.tokens]
     let name = ''
     try {
       const directives = tokens.is('#[') ? directivesOf(tokens) : NO_DIRECTIVES
@@ -30,12 +46,13 @@ function items(tokens: Tokens, close: string, report: Report): Item[] {
       if (!declaration) return tokens.unexpected('an item, such as `type`, `derive` or `check`')
       tokens.take()
       name = tokens.token
-      const declares = declaration(tokens, report)
-      if (declares.kind === 'fact' && directives.length === 0 && joinsRun(runs, declares)) continue
-      parsed.push({ directives, exported, declares, at, end: tokens.end })
+      const declares = declaration(tokens, parsing)
+      if (declares.kind === 'fact' && directives.length === 0 && joinsRun(runs, declares, parsing))
+        parsing.tokens = held
+      else parsed.push({ directives, exported, declares, at, end: tokens.end })
     } catch (error) {
       if (!(error instanceof Problem)) throw error
-      report(error)
+      parsing.report(error)
       broken++
       skipItem(tokens, at, braces, close)
       parsed.push({ directives: [], exported: true, declares: { kind: 'broken', name }, at, end: tokens.end })
@@ -44,20 +61,21 @@ function items(tokens: Tokens, close: string, report: Report): Item[] {
   return parsed
 }
 
-/** A file may hold a million facts. Of those that differ only in their constants, the first keeps the rest as tuples. */
-function joinsRun(runs: Map<string, Declaration<'fact'>>, fact: Declaration<'fact'>): boolean {
-  const { name, args, at, end } = fact.call
-  const tuple = args.map((arg) =>
-    arg.kind === 'literal'
-      ? arg.value
-      : arg.kind === 'path' && !arg.name.includes('::')
-        ? individual(arg.name)
-        : '',
-  )
-  if (fact.when || fact.refutes || name === 'iof' || tuple.includes('')) return false
-  const first = runs.get(name)
-  if (!first) runs.set(name, fact)
-  return first?.call.args.length === args.length && first.alike.push({ tuple, at, end }) > 0
+/** A file may hold millions of facts. Of those that differ only in their constants, the first keeps the rest as rows. */
+function joinsRun(
+  runs: Map<string, Declaration<'fact'>>,
+  fact: Declaration<'fact'>,
+  parsing: Parsing,
+): boolean {
+  const { name, args } = fact.call
+  const key = fact.refutes ? `not ${name}` : name
+  const first = runs.get(key)
+  if (!first) runs.set(key, fact)
+  // The second argument of `iof` is no constant.
+  if (name === 'iof' || first?.call.args.length !== args.length) return false
+  const row = parsing.rowOf(fact)
+  if (row) first.alike.push(row)
+  return row !== undefined
 }
 
 function skipItem(tokens: Tokens, start: number, braces: number, close: string): void {
@@ -98,9 +116,9 @@ function directivesOf(tokens: Tokens): Directive[] {
   return directives
 }
 
-const DECLARATIONS = new Map<string, (tokens: Tokens, report: Report) => Declaration>([
-  ['mod', (tokens, report) => module(tokens, false, report)],
-  ['standpoint', (tokens, report) => module(tokens, true, report)],
+const DECLARATIONS = new Map<string, (tokens: Tokens, parsing: Parsing) => Declaration>([
+  ['mod', (tokens, parsing) => module(tokens, false, parsing)],
+  ['standpoint', (tokens, parsing) => module(tokens, true, parsing)],
   ['use', (tokens) => ended(tokens, { kind: 'use', paths: imports(tokens) })],
   ['type', concept],
   ['rel', (tokens) => ended(tokens, { kind: 'rel', name: tokens.word(), parameters: parameters(tokens) })],
@@ -121,10 +139,10 @@ function ended(tokens: Tokens, declaration: Declaration): Declaration {
 const fact = (tokens: Tokens, refutes: boolean): Declaration =>
   ended(tokens, { kind: 'fact', refutes, call: call(tokens), when: when(tokens), alike: [] })
 
-function module(tokens: Tokens, standpoint: boolean, report: Report): Declaration {
+function module(tokens: Tokens, standpoint: boolean, parsing: Parsing): Declaration {
   const name = tokens.word()
   if (!tokens.accept('{')) return ended(tokens, { kind: 'mod', name, standpoint })
-  const inner = tokens.nested(() => items(tokens, '}', report))
+  const inner = tokens.nested(() => items(tokens, '}', parsing))
   tokens.expect('}')
   return { kind: 'mod', name, standpoint, items: inner }
 }

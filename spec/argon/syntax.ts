@@ -1,6 +1,8 @@
 // The shape of parsed Argon. The grammar itself is in docs/argon-reference.md.
 import type { Span } from './diagnostics.js'
-import type { Value } from './values.js'
+import type { Value, Window } from './values.js'
+
+export const MANIFEST = 'ox.toml'
 
 /** A name, whose segments are joined by `::`. */
 export interface Path extends Span {
@@ -86,6 +88,12 @@ export type Directive = Span &
     | { readonly kind: 'defeats'; readonly target: Call; readonly label?: string }
   )
 
+/** A fact whose constants have been worked out. */
+export interface FactRow extends Span {
+  readonly tuple: readonly Value[]
+  readonly window: Window
+}
+
 export interface Declarations {
   mod: { readonly name: Path; readonly standpoint: boolean; readonly items?: readonly Item[] }
   /** A glob's last segment is `*`. */
@@ -101,8 +109,8 @@ export interface Declarations {
     readonly call: Call
     readonly refutes: boolean
     readonly when?: When
-    /** Other facts of the same relation, which have only constants. */
-    readonly alike: (Span & { readonly tuple: readonly Value[] })[]
+    /** The later facts of the same module that say the same of this name. */
+    readonly alike: FactRow[]
   }
   derive: { readonly name: Path; readonly head: readonly Expr[]; readonly when?: When; readonly body: Expr[] }
   check: {

@@ -1,5 +1,5 @@
 // Reads tokens on demand, so that a file of many facts is never held as a list of them.
-import { MAX_ARGON_NESTING } from '../limits/argon.js'
+import { MAX_ARGON_NESTING, MAX_ARGON_TOKENS } from '../limits/argon.js'
 import { type Code, fail, type Span } from './diagnostics.js'
 import type { Path } from './syntax.js'
 
@@ -34,6 +34,8 @@ export class Tokens {
   constructor(
     private readonly text: string,
     private readonly offset: number,
+    /** Shared by the files of a package. */
+    private readonly count: { tokens: number },
   ) {
     this.take()
   }
@@ -61,6 +63,8 @@ export class Tokens {
   }
 
   take(): string {
+    if (this.token && ++this.count.tokens > MAX_ARGON_TOKENS)
+      fail('OE9012', `the package is past the limit of ${MAX_ARGON_TOKENS} tokens, apart from its facts`)
     this.previous = this.token
     this.previousEnd = this.start + this.token.length
     if (this.token === '{') this.braces++

@@ -1,4 +1,6 @@
 // Argon's values. Each is its own canonical text, so equality, storage and printing need no conversion.
+import { MAX_ARGON_NUMBER_DIGITS } from '../limits/argon.js'
+import { fail, type Span } from './diagnostics.js'
 
 /** `@alice`, `@#i1`, `"text"`, `true`, `#2025-04-15#`, `42`, `0.75`, `1/3`, or `?`. */
 export type Value = string
@@ -87,6 +89,17 @@ export function numberValue([numerator, denominator]: Ratio): Value {
   return `${sign}${digits.slice(0, -places)}${decimals && '.'}${decimals}`
 }
 
+export function boundedNumber(text: string, span?: Span): Value {
+  if (text.length <= MAX_ARGON_NUMBER_DIGITS) return text
+  return fail('OE9012', `a number is past the limit of ${MAX_ARGON_NUMBER_DIGITS} characters`, span)
+}
+
+/** The decimal of a fraction can be the longer of the two, so both are held to the limit. */
+export function parseNumber(text: string, span?: Span): Value {
+  boundedNumber(text, span)
+  return /^[1-9]\d*$/.test(text) ? text : boundedNumber(numberValue(ratioOf(text.replaceAll('_', ''))), span)
+}
+
 const abs = (n: bigint): bigint => (n < 0n ? -n : n)
 
 function gcd(a: bigint, b: bigint): bigint {
@@ -129,6 +142,11 @@ export interface Window {
 export const ALWAYS: Window = { from: -10_000_000, to: 10_000_000 }
 
 export const isDated = ({ from, to }: Window): boolean => from !== ALWAYS.from || to !== ALWAYS.to
+
+/** The first day of a window that a qualifier gave. */
+export const pointOf = (window: Window): Day | undefined => (isDated(window) ? window.from : undefined)
+
+export const overlap = (a: Window, b: Window): boolean => a.from <= b.to && b.from <= a.to
 
 /** The all-times view has no point, and every window covers it. */
 export const covers = ({ from, to }: Window, point: Day | undefined): boolean =>

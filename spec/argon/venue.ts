@@ -50,6 +50,8 @@ export interface VenueFacts {
   readonly challenges: readonly ChallengeFact[]
 }
 
+export const VENUE_FILE = 'std/venue.ar'
+
 export const VENUE_MODULE = `use std::core::type;
 
 #[world(closed)] pub type Seller { id: String }

@@ -6,14 +6,24 @@ import { type EventRow, events, relations, type VerdictRow, verdicts } from './f
 
 export const signatures = (tx: Transaction): Promise<RowOf<typeof relations>[]> => tx.all(relations)
 
-export const eventsAfter = (tx: Transaction, number: number): Promise<EventRow[]> =>
-  tx
-    .kysely<{ events: EventRow }>()
-    .selectFrom('events')
-    .selectAll()
-    .where('number', '>', number)
-    .orderBy('number')
-    .execute()
+/** The SQLite driver takes more than linear time over one very long result. */
+const PAGE = 4096
+
+export async function eventsAfter(tx: Transaction, number: number): Promise<EventRow[]> {
+  const rows: EventRow[] = []
+  for (;;) {
+    const page = await tx
+      .kysely<{ events: EventRow }>()
+      .selectFrom('events')
+      .selectAll()
+      .where('number', '>', rows.at(-1)?.number ?? number)
+      .orderBy('number')
+      .limit(PAGE)
+      .execute()
+    rows.push(...page)
+    if (page.length < PAGE) return rows
+  }
+}
 
 export async function appendEvents(
   tx: Transaction,

@@ -1,7 +1,6 @@
 // What the Argon commands share: each ends with its output, or with coded diagnostics.
 import { setFlagsFromString } from 'node:v8'
-import * as E from 'fp-ts/lib/Either.js'
-import { type Diagnostic, type Outcome, renderAll } from '../../../core/argon/diagnostics.js'
+import { type Diagnostic, failed, type Outcome, renderAll } from '../../../core/argon/diagnostics.js'
 import { build, fromArtifact, type Program, type Settings } from '../../../core/argon/index.js'
 import { MAX_ARGON_SOURCE_BYTES } from '../../../spec/limits/argon.js'
 import { decide, isRefused } from '../../../spec/result.js'
@@ -22,8 +21,8 @@ export const settingsOf = ({ today, maxTuples }: Flags): Settings & { today: str
   maxTuples,
 })
 
-export const failure = (diagnostics: readonly Diagnostic[]): Output => ({
-  json: { ok: false, diagnostics },
+export const failure = (diagnostics: readonly Diagnostic[], more: object = {}): Output => ({
+  json: { ok: false, ...more, diagnostics },
   text: '',
   notes: renderAll(diagnostics),
   failed: true,
@@ -34,7 +33,7 @@ export function onFiles<A>(steps: () => Outcome<A>): Outcome<A> {
   const result = decide(steps)
   if (!isRefused(result)) return result.right
   const { code, cause } = result.left
-  return E.left([{ code: code === 'too_large' ? 'OE9012' : 'OE9009', severity: 'error', message: cause }])
+  return failed(code === 'too_large' ? 'OE9012' : 'OE9009', cause)
 }
 
 export const loadPackage = (flags: Flags, tests = false): Outcome<Program> =>

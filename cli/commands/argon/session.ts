@@ -1,11 +1,12 @@
 // Opens a store, runs the mutations that the command line names, and then asks one question.
 import * as E from 'fp-ts/lib/Either.js'
 import { find } from '../../../core/argon/arguments.js'
-import { renderAll } from '../../../core/argon/diagnostics.js'
+import { failed } from '../../../core/argon/diagnostics.js'
 import { type Invocation, openStore, type Outcome, type Program } from '../../../core/argon/index.js'
 import { renderVerdict, Session, type Written } from '../../../core/argon/index.js'
 import type { Reader } from '../../../core/argon/session.js'
 import { fail } from '../../../spec/argon/diagnostics.js'
+import { MAX_ARGON_JSON_ROWS } from '../../../spec/limits/argon.js'
 import type { Context, Output, Values } from '../declare.js'
 import type { deriveName } from './index.js'
 import { failure, loadTarget, settingsOf } from './outcome.js'
@@ -14,6 +15,7 @@ type Flags = Omit<Values<typeof deriveName.flags>, 'name' | 'withTruth4'>
 
 /** An answer may have millions of rows, so only the form that is printed is made. */
 export interface Said {
+  readonly rows?: number
   readonly json: () => object
   readonly lines: () => Iterable<string>
 }
@@ -83,17 +85,16 @@ function report(written: Written): Output {
 }
 
 function conclude(context: Context, mutations: readonly Written[], said: Outcome<Said>): Output {
-  if (E.isLeft(said))
-    return {
-      json: { ok: false, mutations, diagnostics: said.left },
-      text: '',
-      notes: renderAll(said.left),
-      failed: true,
-    }
-  const failed = mutations.some(({ admitted }) => !admitted)
-  if (context.json) return { json: { ok: !failed, mutations, ...said.right.json() }, text: '', failed }
+  if (E.isLeft(said)) return failure(said.left, { mutations })
+  const { rows = 0 } = said.right
+  if (context.json && rows > MAX_ARGON_JSON_ROWS) {
+    const cause = `${rows} rows are past the limit of ${MAX_ARGON_JSON_ROWS} for JSON: list them as text`
+    return conclude(context, mutations, failed('OE9012', cause))
+  }
+  const ok = mutations.every(({ admitted }) => admitted)
+  if (context.json) return { json: { ok, mutations, ...said.right.json() }, text: '', failed: !ok }
   const lines: string[] = []
   for (const line of said.right.lines())
     if (lines.push(line) === LINES_AT_ONCE) context.print({ json: null, text: lines.splice(0).join('\n') })
-  return { json: null, text: lines.join('\n'), failed }
+  return { json: null, text: lines.join('\n'), failed: !ok }
 }

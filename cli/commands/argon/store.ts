@@ -1,5 +1,6 @@
 // The commands that take a store: query, derive and explain.
 import * as E from 'fp-ts/lib/Either.js'
+import { failed } from '../../../core/argon/diagnostics.js'
 import { summary } from '../../../core/argon/gate/verdicts.js'
 import { type Answer, type Outcome, renderExplanation, type Verdict } from '../../../core/argon/index.js'
 import { ensure } from '../../../spec/result.js'
@@ -19,6 +20,7 @@ export const query: HandlerOf<typeof queryStore> = (flags, context) => {
         listing(each, withTruth4, (count) => `query ${each.name}: ${count} row(s)`),
       )
       return E.right({
+        rows: listings.reduce((sum, { rows = 0 }) => sum + rows, 0),
         json: () => ({ queries: listings.map(({ json }) => json()) }),
         *lines() {
           for (const { lines } of listings) yield* lines()
@@ -47,8 +49,7 @@ export const explain: HandlerOf<typeof explainTuple> = (flags, context) => {
 
 function members(answer: Answer, tagged: boolean): Outcome<Said> {
   const { name, kind } = answer
-  if (kind !== 'concept')
-    return E.left([{ code: 'OE9002', severity: 'error', message: `\`${name}\` is not a concept` }])
+  if (kind !== 'concept') return failed('OE9002', `\`${name}\` is not a concept`)
   return E.right(listing(answer, tagged, (count) => `extent(${name}): ${count} individual(s)`, String))
 }
 
@@ -60,10 +61,12 @@ function listing(
   show = (tuple: readonly string[]): string => `(${tuple.join(', ')})`,
 ): Said {
   const withCan = tagged || kind === 'check'
+  const count = rows.definite + (withCan ? rows.undecided : 0)
   return {
+    rows: count,
     json: () => ({ name, rows: [...rows].filter(({ truth }) => withCan || truth === 'Is') }),
     *lines() {
-      yield heading(rows.definite + (withCan ? rows.undecided : 0))
+      yield heading(count)
       for (const { tuple, truth } of rows)
         if (withCan || truth === 'Is')
           yield `  ${tagged || truth === 'Can' ? `[${truth}] ` : ''}${show(tuple)}`

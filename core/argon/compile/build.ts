@@ -2,7 +2,7 @@
 import { fail, Problem, type Span } from '../../../spec/argon/diagnostics.js'
 import { individual, type Value } from '../../../spec/argon/values.js'
 import { MAX_ARGON_ARITY, MAX_ARGON_DIAGNOSTICS } from '../../../spec/limits/argon.js'
-import { type Diagnostic, problemOf, Sources } from '../diagnostics.js'
+import { type Diagnostic, problemOf, reported, Sources } from '../diagnostics.js'
 import type { DeclaredCheck, Event, Mutation, Query, Test } from '../program.js'
 import type { Component, Concept, Field, Predicate } from '../rules.js'
 
@@ -17,7 +17,7 @@ export class Build {
   readonly named = new Map<string, Predicate>()
   readonly concepts: Concept[] = []
   readonly fields = new Map<string, Field[]>()
-  /** The values that facts mention. */
+  /** The individuals that facts name. */
   readonly mentioned = new Set<Value>()
   readonly facts: (Event & Span)[] = []
   readonly checks: DeclaredCheck[] = []
@@ -28,8 +28,9 @@ export class Build {
   private readonly problems = new Map<string, Problem>()
 
   predicate(name: string, kind: Predicate['kind'], arity: number, span: Span): Predicate {
+    const what = kind === 'helper' ? 'values in one condition, aggregate or message' : 'columns'
     if (arity > MAX_ARGON_ARITY)
-      fail('OE9012', `${arity} columns are past the limit of ${MAX_ARGON_ARITY}`, span)
+      fail('OE9012', `${arity} ${what} are past the limit of ${MAX_ARGON_ARITY}`, span)
     const predicate = { name, kind, arity, rules: [], types: [], inputs: 0, vague: 0, component: UNRANKED }
     this.predicates.push(predicate)
     return predicate
@@ -61,6 +62,6 @@ export class Build {
 
   diagnostics(): Diagnostic[] {
     const inOrder = [...this.problems.values()].sort((a, b) => (a.span?.at ?? 0) - (b.span?.at ?? 0))
-    return inOrder.map((problem) => this.sources.diagnose(problem))
+    return reported(inOrder.map((problem) => this.sources.diagnose(problem)))
   }
 }

@@ -1,7 +1,7 @@
 // The hierarchy of concepts, and the rules that say who is a member of each.
-import { fail, Problem, type Span } from '../../../spec/argon/diagnostics.js'
+import { fail, NOWHERE, Problem, type Span } from '../../../spec/argon/diagnostics.js'
 import { quoted } from '../diagnostics.js'
-import { components, reachable } from '../graph.js'
+import { components, cycles, reachable } from '../graph.js'
 import {
   atom,
   type Concept,
@@ -25,16 +25,9 @@ export const descendantsOf = (...concepts: Concept[]): Concept[] => [
 ]
 
 export function checkHierarchy(build: Build): void {
-  for (const cycle of components(build.concepts, ({ parents }) => parents)) {
-    const [first] = cycle
-    if (!first || (cycle.length === 1 && !first.parents.includes(first))) continue
-    build.report(
-      new Problem(
-        'OE9002',
-        `\`<:\` forms a cycle through ${quoted(cycle.map(({ name }) => name))}`,
-        first.span,
-      ),
-    )
+  for (const cycle of cycles(build.concepts, ({ parents }) => parents)) {
+    const names = quoted(cycle.map(({ name }) => name))
+    build.report(new Problem('OE9002', `\`<:\` forms a cycle through ${names}`, cycle[0]?.span))
   }
 }
 
@@ -104,7 +97,7 @@ export function lowerMemberships(build: Build, module: Module, everyone: Predica
 }
 
 function lowerMentions(build: Build, module: Module, relation: Predicate, everyone: Predicate): void {
-  const span = { at: 0, end: 0 }
+  const span = NOWHERE
   const clause = new Clause(build, module, span)
   const args = relation.types.map(() => clause.variable(span))
   for (const column of args.filter((each) => typeof relation.types[each] !== 'string'))

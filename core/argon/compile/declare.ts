@@ -1,7 +1,7 @@
 // Gives each item its name, and then its signature, so that the order of items never matters.
-import { fail } from '../../../spec/argon/diagnostics.js'
+import { fail, NOWHERE } from '../../../spec/argon/diagnostics.js'
 import type { Declaration, Directive, Item } from '../../../spec/argon/syntax.js'
-import { individual } from '../../../spec/argon/values.js'
+import { individual, kindOf } from '../../../spec/argon/values.js'
 import { entry } from '../graph.js'
 import type { Mutation } from '../program.js'
 import type { Concept, Predicate } from '../rules.js'
@@ -18,12 +18,13 @@ const DIRECTIVES: Record<Directive['kind'], Declaration['kind']> = {
 
 export function declareName(build: Build, module: Module, item: Item, openWorld: boolean): void {
   const { declares, exported } = item
-  if (declares.kind === 'broken') return module.declare({ name: declares.name, at: 0, end: 0 }, BROKEN, true)
+  if (declares.kind === 'broken') return module.declare({ name: declares.name, ...NOWHERE }, BROKEN, true)
   if (declares.kind === 'fact') {
     const { name, args } = declares.call
     for (const arg of name === 'iof' ? args.slice(0, 1) : args)
       if (arg.kind === 'path') build.mentioned.add(individual(arg.name))
-    for (const { tuple } of declares.alike) for (const value of tuple) build.mentioned.add(value)
+    for (const { tuple } of declares.alike)
+      for (const value of tuple) if (kindOf(value) === 'individual') build.mentioned.add(value)
   }
   if (!('name' in declares) || declares.kind === 'mod') return
   const { name } = declares

@@ -2,7 +2,7 @@
 import { fail, Problem } from '../../../spec/argon/diagnostics.js'
 import type { Declaration, Directive, Expr, Path } from '../../../spec/argon/syntax.js'
 import { quoted } from '../diagnostics.js'
-import { components, entry } from '../graph.js'
+import { cycles, entry } from '../graph.js'
 import { atom, type Literal, type Predicate, type Term } from '../rules.js'
 import type { Build } from './build.js'
 import { checkArity, conjunction } from './conditions.js'
@@ -118,13 +118,8 @@ export function lowerDefeats(build: Build, derivations: readonly Derivation[], c
         clause.rule(hidden.get(attack) ?? predicate, attack.args, [...body, ...attack.literals], within)
     })
 
-  const attacked = ({ attacks }: Derivation): Derivation[] => attacks.flatMap(victimsOf)
-  for (const cycle of components(derivations, attacked)) {
-    const [first] = cycle
-    if (!first || (cycle.length === 1 && !attacked(first).includes(first))) continue
-    const heads = quoted(cycle.map(({ predicate }) => predicate.name))
-    build.report(
-      new Problem('OE0718', `clauses of ${heads} defeat each other directly`, first.attacks[0]?.directive),
-    )
+  for (const cycle of cycles(derivations, ({ attacks }) => attacks.flatMap(victimsOf))) {
+    const message = `clauses of ${quoted(cycle.map(({ predicate }) => predicate.name))} defeat each other directly`
+    build.report(new Problem('OE0718', message, cycle[0]?.attacks[0]?.directive))
   }
 }

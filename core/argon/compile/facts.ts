@@ -1,6 +1,6 @@
 // Source facts, and the constants and windows that declarations hold.
 import { fail, type Span } from '../../../spec/argon/diagnostics.js'
-import type { Call, Declaration, Expr, When } from '../../../spec/argon/syntax.js'
+import type { Call, Declaration, Expr, FactRow, When } from '../../../spec/argon/syntax.js'
 import { ALWAYS, dayOf, individual, shown, type Value, type Window } from '../../../spec/argon/values.js'
 import { compute, conforms } from '../reason/operations.js'
 import { type Predicate, type Type, typeName } from '../rules.js'
@@ -9,21 +9,24 @@ import { refutations } from './concepts.js'
 import { callee, checkArity } from './conditions.js'
 import { misused, type Module } from './names.js'
 
-export function lowerFact(
-  build: Build,
-  module: Module,
-  { call, refutes, when, alike }: Declaration<'fact'>,
-): void {
-  const { relation, args } = writable(build, module, call, refutes)
+export function lowerFact(build: Build, module: Module, fact: Declaration<'fact'>): void {
+  const { relation, args } = writable(build, module, fact.call, fact.refutes)
   const { standpoint } = module
-  const window = constantWindow(when)
-  for (const fact of [{ ...call, tuple: args.map(constant) }, ...alike])
-    build.attempt(() => {
-      const { tuple, at, end } = fact
-      tuple.forEach((value, column) => typed(value, relation.types[column], fact))
-      build.facts.push({ action: 'assert', relation, tuple, window, standpoint, at, end })
-    })
+  const add = (row: FactRow): void => {
+    const { tuple, window, at, end } = row
+    tuple.forEach((value, column) => typed(value, relation.types[column], row))
+    build.facts.push({ action: 'assert', relation, tuple, window, standpoint, at, end })
+  }
+  build.attempt(() => add(rowOf(fact, args)))
+  for (const row of fact.alike) build.attempt(() => add(row))
 }
+
+export const rowOf = ({ call, when }: Declaration<'fact'>, args = call.args): FactRow => ({
+  tuple: args.map(constant),
+  window: constantWindow(when),
+  at: call.at,
+  end: call.end,
+})
 
 /** The stored relation that a fact, an `insert` or a `delete` writes. */
 export function writable(

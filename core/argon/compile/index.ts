@@ -1,6 +1,6 @@
 // From a package's files to a program, or to every diagnostic that can be found in one run.
 import * as E from 'fp-ts/lib/Either.js'
-import { driverRules } from '../../../spec/argon/diagnostics.js'
+import { driverRules, NOWHERE } from '../../../spec/argon/diagnostics.js'
 import type { Item } from '../../../spec/argon/syntax.js'
 import { compareText } from '../../../spec/argon/values.js'
 import type { Outcome } from '../diagnostics.js'
@@ -57,7 +57,7 @@ function lower(
   entities: Map<Item, Entity | undefined>,
   standpoints: Standpoint[],
 ): void {
-  const everyone = build.predicate('individual', 'helper', 1, { at: 0, end: 0 })
+  const everyone = build.predicate('individual', 'helper', 1, NOWHERE)
   const derivations: Derivation[] = []
   eachItem(build, modules, (module, item) => {
     const { declares, directives } = item

@@ -38,6 +38,7 @@ export class Module {
   /** What is in scope in every module, after its own names. Only a root has one. */
   prelude?: Module
   readonly root: Module
+  readonly depth: number
   readonly standpoint: Standpoint
   readonly entity: Entity = { kind: 'module', module: this }
   private readonly own = new Map<string, { entity: Entity; exported: boolean }>()
@@ -51,6 +52,7 @@ export class Module {
     private readonly form: { inline?: boolean; standpoint?: boolean } = {},
   ) {
     this.root = parent?.root ?? this
+    this.depth = parent ? parent.depth + 1 : 0
     this.standpoint = form.standpoint ? name : (parent?.standpoint ?? BASE)
   }
 

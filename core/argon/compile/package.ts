@@ -1,23 +1,22 @@
 // Reads the manifest, and parses each module that the entry leads to.
 import { posix } from 'node:path'
 import { parse as parseToml, TomlError } from 'smol-toml'
-import { fail, Problem, type Span } from '../../../spec/argon/diagnostics.js'
-import { parse } from '../../../spec/argon/parser.js'
-import type { Item } from '../../../spec/argon/syntax.js'
-import { VENUE_MODULE } from '../../../spec/argon/venue.js'
+import { fail, NOWHERE, Problem, type Span } from '../../../spec/argon/diagnostics.js'
+import { parse, type Parsing } from '../../../spec/argon/parser.js'
+import { type Item, MANIFEST } from '../../../spec/argon/syntax.js'
+import { VENUE_FILE, VENUE_MODULE } from '../../../spec/argon/venue.js'
 import { closed, decode, isObject, list, literal, type TypeOf } from '../../../spec/codec.js'
-import { MAX_ARGON_SOURCE_BYTES } from '../../../spec/limits/argon.js'
+import { MAX_ARGON_NESTING, MAX_ARGON_SOURCE_BYTES } from '../../../spec/limits/argon.js'
 import { isRefused } from '../../../spec/result.js'
 import { Str, Text } from '../../../spec/scalars.js'
 import type { Build } from './build.js'
+import { rowOf } from './facts.js'
 import { BROKEN, Module } from './names.js'
 
 /** A package: the text of each file, by its path from the package's directory. */
 export type Files = Readonly<Record<string, string>>
 
-export const MANIFEST = 'ox.toml'
 const TESTS = 'tests/mod.ar'
-const NOWHERE = { at: 0, end: 0 }
 
 const Manifest = closed({
   package: closed(
@@ -47,10 +46,15 @@ export function load(build: Build, files: Files, withTests: boolean): Package {
   const root = new Module('root')
   const modules: Module[] = []
   const loaded = new Set<string>()
+  const parsing: Parsing = {
+    tokens: 0,
+    report: build.report,
+    rowOf: (fact) => build.attempt(() => rowOf(fact)),
+  }
 
   function read(module: Module, file: string, text = texts.get(file) ?? ''): void {
     loaded.add(file)
-    fill(module, parse(text, build.sources.add(file, text), build.report), file)
+    fill(module, parse(text, build.sources.add(file, text), parsing), file)
   }
 
   function fill(module: Module, items: readonly Item[], file: string): void {
@@ -64,12 +68,15 @@ export function load(build: Build, files: Files, withTests: boolean): Package {
       const path = module === root ? name.name : module.qualified(name.name)
       const child = new Module(path, module, { inline: inline !== undefined, standpoint })
       module.declare(name, BROKEN, exported)
-      build.attempt(() => {
-        const source = inline ? file : fileOf(name, file)
+      const source = build.attempt(() => {
+        if (child.depth > MAX_ARGON_NESTING)
+          fail('OE9012', `nesting is past the limit of ${MAX_ARGON_NESTING} levels`, name)
+        const found = inline ? file : fileOf(name, file)
         module.declare(name, child.entity, exported)
-        if (inline) fill(child, inline, file)
-        else read(child, source)
+        return found
       })
+      if (source && inline) fill(child, inline, source)
+      else if (source) read(child, source)
     }
   }
 
@@ -91,7 +98,7 @@ export function load(build: Build, files: Files, withTests: boolean): Package {
   const prelude = preludeOf(build, root, manifest.prelude ?? [], manifestText)
   const venue = standardLibrary(prelude)
   if ([MANIFEST, ...loaded].some((file) => /\bstd\s*::[\s{\w,]{0,80}venue\b/.test(texts.get(file) ?? '')))
-    read(venue, 'std/venue.ar', VENUE_MODULE)
+    read(venue, VENUE_FILE, VENUE_MODULE)
   return { modules, prelude, openWorld: manifest.default_world === 'open' }
 }
 
@@ -125,7 +132,7 @@ function preludeOf(build: Build, root: Module, entries: readonly string[], manif
   const prelude = (root.prelude = new Module('the prelude', root))
   for (const each of entries) {
     const span = spanOf(manifest, each)
-    const [item, extra] = parse(`use ${each};`, 0, () => {})
+    const [item, extra] = parse(`use ${each};`, 0, { tokens: 0, report() {}, rowOf: () => undefined })
     if (extra || item?.declares.kind !== 'use')
       fail('OE9006', `the prelude entry \`${each}\` is not a path`, span)
     for (const { name } of item.declares.paths) build.attempt(() => prelude.use({ name, ...span }, true))

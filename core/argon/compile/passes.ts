@@ -1,6 +1,7 @@
 // The registry's driver rules: passes over the compiled program.
 import { type DriverRule, Problem } from '../../../spec/argon/diagnostics.js'
 import { quoted } from '../diagnostics.js'
+import type { DeclaredCheck } from '../program.js'
 import { isInternal } from '../reason/plan.js'
 import { binds, boundBy, inputsOf, isPositive, isVariable, type Literal, needs, type Rule } from '../rules.js'
 import { isGated } from './closures.js'
@@ -27,21 +28,16 @@ export const passes: Record<DriverRule, (build: Build) => Problem[]> = {
       return first ? [new Problem('OW0740', message, first)] : []
     }),
 
-  lenience: ({ checks }) =>
-    checks
-      .filter(
-        (check) =>
-          check.blocking && !check.invariant && !isGated(check) && check.predicate.component.undecidable,
-      )
-      .map(
-        ({ name, span }) =>
-          new Problem(
-            'OW9001',
-            `the blocking check \`${name}\` can read \`Can\`, and names no \`iff\` concept, so it admits an undecided write`,
-            span,
-          ),
-      ),
+  lenience: ({ checks }) => lenientBlockers(checks),
 }
+
+export const lenientBlockers = (checks: readonly DeclaredCheck[]): Problem[] =>
+  checks.flatMap((check) => {
+    const { name, blocking, invariant, predicate, span } = check
+    if (!blocking || invariant || isGated(check) || !predicate.component.undecidable) return []
+    const message = `the blocking check \`${name}\` can read \`Can\`, and names no \`iff\` concept, so it admits an undecided write`
+    return [new Problem('OW9001', message, span)]
+  })
 
 function unbound(rule: Rule): Problem[] {
   const bound = boundBy(rule.body, inputsOf(rule))

@@ -11,7 +11,7 @@ import {
 } from '../../../spec/argon/values.js'
 import type { Action, Locals } from '../program.js'
 import { kindOfType } from '../reason/operations.js'
-import { type Type, typeName } from '../rules.js'
+import { allColumns, type Type, typeName } from '../rules.js'
 import type { Write } from '../write.js'
 import type { Build } from './build.js'
 import { typed, windowOf } from './facts.js'
@@ -85,7 +85,7 @@ export class Script {
     const result = term(scope, expr)
     const helper = scope.clause.helper(expr, [...inputs, result], [scope.literals], [])
     Object.assign(helper, {
-      inputs: 2 ** inputs.length - 1,
+      inputs: allColumns(inputs.length),
       types: [...used.map(({ name }) => this.locals.get(name)), 'Date', expected],
     })
     return {

@@ -2,7 +2,7 @@
 import { fail, type Span } from '../../../spec/argon/diagnostics.js'
 import type { Aggregate, Call, Expr, Path } from '../../../spec/argon/syntax.js'
 import { individual, UNDETERMINED } from '../../../spec/argon/values.js'
-import { atom, type Operation, type Term, unknown, variablesOf } from '../rules.js'
+import { allColumns, atom, isVariable, type Operation, type Term, unknown, variablesOf } from '../rules.js'
 import { fieldsNamed } from './concepts.js'
 import { callee, checkArity, conjunction, nested, readable } from './conditions.js'
 import { Scope } from './scope.js'
@@ -129,13 +129,11 @@ function aggregate(scope: Scope, expr: Aggregate): Term {
   inner.introduce(over ? [...body, over.value] : body)
   conjunction(inner, body)
   const value = over ? [term(inner, over.value)] : []
-  const used = [...new Set([...variablesOf(inner.literals), ...value])].filter(
-    (each) => typeof each === 'number',
-  )
+  const used = [...new Set([...variablesOf(inner.literals), ...value])].filter(isVariable)
   const group = used.filter((variable) => variable < outside)
   const bindings = used.filter((variable) => variable >= outside && clause.variables[variable]?.name)
   const predicate = clause.helper(expr, [...group, ...bindings, ...value], [inner.literals], [])
-  predicate.inputs = 2 ** group.length - 1
+  predicate.inputs = allColumns(group.length)
   const target = clause.variable(expr)
   scope.literals.push({ kind: 'fold', op, predicate, args: group, target, span: expr })
   return target

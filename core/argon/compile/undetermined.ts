@@ -1,6 +1,7 @@
 // An undetermined value stands for any value, so it must never miss a look-up. This finds the variables that can
 // hold one, and turns each match on them into a comparison, which answers `Can`.
 import {
+  allColumns,
   atom,
   type Atom,
   hasColumn,
@@ -69,7 +70,7 @@ function negatedLoosely(build: Build, rule: Rule, literal: Atom): Literal {
   const { span } = literal
   const head = [...new Set(literal.args.filter(isVariable))]
   const helper = build.predicate(literal.predicate.name, 'helper', head.length, span)
-  Object.assign(helper, { inputs: 2 ** head.length - 1, fallible: literal.predicate.fallible })
+  Object.assign(helper, { inputs: allColumns(head.length), fallible: literal.predicate.fallible })
   helper.rules.push({ ...rule, predicate: helper, head, body: matchedLoosely(rule, literal), span })
   return atom(helper, head, span, true)
 }

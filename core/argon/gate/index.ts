@@ -1,10 +1,12 @@
 // The write gate: it tries a write, judges what the write can reach, and leaves the state as it found it.
 import { fail } from '../../../spec/argon/diagnostics.js'
-import { compareTuples, type Day, isDated, type Value } from '../../../spec/argon/values.js'
+import { compareTuples, type Day, pointOf, type Value } from '../../../spec/argon/values.js'
 import type { Check, Event, Row } from '../program.js'
 import type { Model, Reading } from '../reason/model.js'
+import { rowsOf } from '../reason/rows.js'
 import { BASE, type Predicate } from '../rules.js'
-import { modelOf, type State, Write } from '../write.js'
+import { modelOf, type State } from '../state.js'
+import { Write } from '../write.js'
 import { changesIn } from './reach.js'
 import { pointNeeded } from './variability.js'
 import { pointlessVerdict, type Verdict, verdictOn } from './verdicts.js'
@@ -50,7 +52,7 @@ const landsIn = ({ closure, standpoint }: Check, event: Event): boolean =>
   closure.has(event.relation) && (event.standpoint === BASE || event.standpoint === standpoint)
 
 const admissionPoint = ({ gated, invariant }: Check, { window }: Event): Day | undefined =>
-  (gated || invariant) && isDated(window) ? window.from : undefined
+  gated || invariant ? pointOf(window) : undefined
 
 function judge(state: State, check: Check, events: readonly Event[], time: number, point?: Day): Verdict[] {
   const { standpoint, gated, invariant } = check
@@ -64,9 +66,9 @@ function judge(state: State, check: Check, events: readonly Event[], time: numbe
 }
 
 /** An undecided group below the check counts for itself, unless it already shows in the check's own tuples. */
-function verdictsOn(check: Check, model: Model, rowsOf: (predicate: Predicate) => readonly Row[]): Verdict[] {
+function verdictsOn(check: Check, model: Model, rowsIn: (predicate: Predicate) => readonly Row[]): Verdict[] {
   const on = (predicate: Predicate): Verdict[] =>
-    rowsOf(predicate)
+    rowsIn(predicate)
       .toSorted((a, b) => compareTuples(a.tuple, b.tuple))
       .flatMap((row) => verdictOn(check, model, predicate, row))
   const own = on(check.predicate)
@@ -86,9 +88,14 @@ export function modelFor(state: State, check: Check, view: Partial<Reading>): Mo
   return pointless ? fail('OE1431', pointless, check.span) : model
 }
 
-/** Everything that a check says of a whole state. */
-export const askCheck = (check: Check, model: Model): Verdict[] =>
-  verdictsOn(check, model, (predicate) => model.all(predicate))
+/** What a check says of a whole state: everything, or the first `most` tuples of each verdict. */
+export const askCheck = (check: Check, model: Model, most = Infinity): Verdict[] =>
+  verdictsOn(check, model, (predicate) => {
+    const [rows, taken] = [new Array<Row>(), { Is: 0, Can: 0, Not: 0 }]
+    for (const row of rowsOf(model, predicate, (value) => value))
+      if (taken[row.truth]++ < most) rows.push(row)
+    return rows
+  })
 
 /** A `where` is judged in every standpoint, and one breach is reported once. */
 export const distinct = (verdicts: readonly Verdict[]): Verdict[] => [

@@ -80,10 +80,10 @@ export function pointlessVerdict(check: Check, model: Model, message: string): V
   return decided ? [{ ...decided, code: 'OE1431', message }] : []
 }
 
-function messageOf({ holes, template }: Check, model: Model, tuple: readonly Value[]): string {
+function messageOf({ holes, template, span }: Check, model: Model, tuple: readonly Value[]): string {
   const rows = model.rows(holes, tuple)
   const best = rows.find(({ truth }) => truth === 'Is') ?? rows[0]
-  return fill(template, best?.tuple.slice(tuple.length) ?? [])
+  return fill(template, best?.tuple.slice(tuple.length) ?? [], span)
 }
 
 interface Premise {
@@ -101,7 +101,6 @@ function undecidedIn(model: Model, predicate: Predicate, tuple: Pattern): string
     for (const premise of undecidedPremises(model, each)) {
       const { kind, name, vague, component, defeat } = premise.predicate
       if (kind === 'helper' || vague) pending.set([component.rank, name, ...premise.tuple].join(), premise)
-
       if (kind !== 'helper') names.add(defeat?.of.name ?? name)
       for (const { defeat } of premise.folded ? dependenciesOf(premise.predicate) : [])
         if (defeat) attackers.add(defeat.by.name)
@@ -123,11 +122,13 @@ function undecidedPremises(model: Model, { predicate, tuple, folded }: Premise):
 }
 
 /** One line: what a verdict says, and of which tuple. */
-export function summary({ code, verdict, message, tuple, point }: Verdict): string {
+export function describe({ code, verdict, message, tuple, point }: Verdict): string {
   const grade = verdict === 'inconclusive' && !remedyOf(code) ? '[undefined] ' : ''
   const subject = tuple.length > 0 ? ` [${tuple.join(', ')}]` : ''
-  return `${code}: ${grade}${message.replaceAll('\n', '\\n')}${subject}${point ? ` at ${point}` : ''}`
+  return `${grade}${message.replaceAll('\n', '\\n')}${subject}${point ? ` at ${point}` : ''}`
 }
+
+export const summary = (verdict: Verdict): string => `${verdict.code}: ${describe(verdict)}`
 
 export function renderVerdict(verdict: Verdict): string {
   const { code, disposition, check } = verdict

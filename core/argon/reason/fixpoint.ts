@@ -36,7 +36,7 @@ export class Fixpoint {
 
   pose(answers: Answers, mask: number, values: Values, key: Places): boolean {
     if (!answers.pose(mask, values, key)) return false
-    this.model.spend()
+    if (mask !== 0) this.model.spend()
     this.enqueue(answers)
     return true
   }

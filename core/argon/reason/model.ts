@@ -43,8 +43,8 @@ const TRUTHS: readonly Truth[] = ['Not', 'Can', 'Is']
 export class Model {
   readonly symbols: Symbols
   readonly today: Day
-  /** How many tuples, questions and rule instances it holds. */
-  spent = 0
+  /** How many tuples, questions about a key, and waiting rule instances it holds. */
+  private spent = 0
   private stamps = IS
   private depth = 0
   private readonly derived = new Map<Predicate, Answers>()
@@ -73,12 +73,6 @@ export class Model {
       fixpoint.pose(this.answers(predicate), 0, [], [])
       if (ranked[place + 1]?.component !== predicate.component) fixpoint.solve()
     })
-  }
-
-  /** Every tuple that is not `Not`. */
-  all(predicate: Predicate): Row[] {
-    this.complete(predicate)
-    return this.rows(predicate, [])
   }
 
   /** The tuples that match and are not `Not`, computed from only what they can depend on. */
@@ -130,7 +124,7 @@ export class Model {
     for (const pattern of patterns) {
       const mask = maskOf(terms, (term, column) => pattern[column] !== undefined && canBeGiven(rule, term))
       entry(searches, mask, () => this.search(planOf(rule, masked(terms, mask), body), visit))(
-        this.keyOf(pattern, mask),
+        this.world.keyOf(pattern, mask),
       )
     }
   }
@@ -224,14 +218,10 @@ export class Model {
   private eachRow(predicate: Predicate, pattern: Pattern, visit: (row: number) => void): void {
     const { table, ask } = this.extent(predicate)
     const mask = maskOf(pattern, (value) => value !== undefined)
-    const asked = this.keyOf(pattern, mask & ~predicate.vague)
+    const asked = this.world.keyOf(pattern, mask & ~predicate.vague)
     ask(mask & ~predicate.vague, asked, IN_ORDER.slice(0, asked.length))
-    const [index, key] = [table.index(mask), this.keyOf(pattern, mask)]
+    const [index, key] = [table.index(mask), this.world.keyOf(pattern, mask)]
     for (let row = index.first(key, IN_ORDER); row !== NONE; row = index.next(row, key, IN_ORDER)) visit(row)
-  }
-
-  private keyOf(pattern: Pattern, mask: number): Values {
-    return masked(pattern, mask).map((value) => this.symbols.number(value ?? ''))
   }
 }
 

@@ -2,6 +2,7 @@
 import { fail, type Span } from '../../../spec/argon/diagnostics.js'
 import type { Arithmetic, Comparison, Fold } from '../../../spec/argon/syntax.js'
 import {
+  boundedNumber,
   compareValues,
   dateValue,
   type Day,
@@ -18,7 +19,7 @@ import {
   UNDETERMINED,
   type Value,
 } from '../../../spec/argon/values.js'
-import { MAX_ARGON_FORMAT_CHARS, MAX_ARGON_NUMBER_DIGITS } from '../../../spec/limits/argon.js'
+import { MAX_ARGON_FORMAT_CHARS } from '../../../spec/limits/argon.js'
 import type { Operation, Type } from '../rules.js'
 
 export const kindOfType = (type: Type): Kind =>
@@ -37,9 +38,14 @@ export function holds(op: Comparison, left: Value, right: Value): boolean {
   return order === 0 ? op.endsWith('=') : order < 0 === op.startsWith('<')
 }
 
-export function fill(template: string, values: readonly Value[]): string {
-  let hole = 0
-  return template.replaceAll('{}', () => plain(values[hole++] ?? UNDETERMINED))
+export function fill(template: string, values: readonly Value[], span: Span): string {
+  let made = ''
+  for (const [place, text] of template.split('{}').entries()) {
+    made += place === 0 ? text : plain(values[place - 1] ?? UNDETERMINED) + text
+    if (made.length > MAX_ARGON_FORMAT_CHARS)
+      fail('OE9012', `a string is past the limit of ${MAX_ARGON_FORMAT_CHARS} characters`, span)
+  }
+  return made
 }
 
 /** Undefined where an operand is of the wrong kind, which only an untyped column can bring about. */
@@ -48,7 +54,7 @@ export function compute(op: Operation, args: readonly Value[], today: Day, span:
   if (args.includes(UNDETERMINED)) return UNDETERMINED
   if (op === 'copy') return left
   if (op === 'today') return dateValue(today)
-  if (op === 'format') return formatted(left, args.slice(1), span)
+  if (op === 'format') return stringValue(fill(plain(left), args.slice(1), span))
   const kinds = `${kindOf(left)} ${kindOf(right)}`
   if (op === 'later' || op === 'earlier') {
     if (kinds !== 'date number') return undefined
@@ -60,12 +66,6 @@ export function compute(op: Operation, args: readonly Value[], today: Day, span:
   return kinds === 'number number' ? arithmetic(op, left, right, span) : undefined
 }
 
-function formatted(template: Value, values: readonly Value[], span: Span): Value {
-  if (values.reduce((size, value) => size + value.length, template.length) > MAX_ARGON_FORMAT_CHARS)
-    fail('OE9012', `a string is past the limit of ${MAX_ARGON_FORMAT_CHARS} characters`, span)
-  return stringValue(fill(plain(template), values))
-}
-
 const EXACT: Record<Arithmetic, (left: Ratio, right: Ratio) => Ratio> = {
   '+': ([p, q], [r, s]) => [p * s + r * q, q * s],
   '-': ([p, q], [r, s]) => [p * s - r * q, q * s],
@@ -73,12 +73,9 @@ const EXACT: Record<Arithmetic, (left: Ratio, right: Ratio) => Ratio> = {
   '/': ([p, q], [r, s]) => [p * s, q * r],
 }
 
-export function arithmetic(op: Arithmetic, left: Value, right: Value, span: Span): Value {
+function arithmetic(op: Arithmetic, left: Value, right: Value, span: Span): Value {
   if (op === '/' && right === '0') fail('OE9008', `${left} is divided by zero`, span)
-  const result = numberValue(EXACT[op](ratioOf(left), ratioOf(right)))
-  if (result.length > MAX_ARGON_NUMBER_DIGITS)
-    fail('OE9012', `a number is past the limit of ${MAX_ARGON_NUMBER_DIGITS} digits`, span)
-  return result
+  return boundedNumber(numberValue(EXACT[op](ratioOf(left), ratioOf(right))), span)
 }
 
 /** `min`, `max` and `avg` of nothing have no value. */

@@ -12,7 +12,7 @@ export interface Rows extends Iterable<{ readonly tuple: readonly string[]; read
   readonly undecided: number
 }
 
-export function rowsOf(model: Model, predicate: Predicate): Rows {
+export function rowsOf(model: Model, predicate: Predicate, show = shown): Rows {
   model.complete(predicate)
   const { symbols } = model
   const { table, truth } = model.extent(predicate)
@@ -28,7 +28,7 @@ export function rowsOf(model: Model, predicate: Predicate): Rows {
     *[Symbol.iterator]() {
       for (let place = 0; place < order.size; place++) {
         const row = order.get(place)
-        yield { tuple: model.world.tupleAt(table, row).map(shown), truth: truth(row) === IS ? 'Is' : 'Can' }
+        yield { tuple: model.world.tupleAt(table, row).map(show), truth: truth(row) === IS ? 'Is' : 'Can' }
       }
     },
   }

@@ -1,9 +1,17 @@
 // Every fact that was ever believed, on both time axes. It is the event log, arranged for look-up.
-import { type Day, isDated, serialOf, type Value, type Window } from '../../../spec/argon/values.js'
+import {
+  covers,
+  type Day,
+  isDated,
+  overlap,
+  serialOf,
+  type Value,
+  type Window,
+} from '../../../spec/argon/values.js'
 import { entry } from '../graph.js'
 import type { Event, Pattern } from '../program.js'
 import { BASE, masked, maskOf, type Predicate, type Standpoint } from '../rules.js'
-import { IN_ORDER, Ints, NONE, Symbols, Table } from './table.js'
+import { IN_ORDER, Ints, NONE, Symbols, Table, type Values } from './table.js'
 
 /** Which facts and clauses a question sees. */
 export interface View {
@@ -40,11 +48,8 @@ export class Relation {
 
   /** The belief that puts a row in a view. */
   support(row: number, view: View): Belief | undefined {
-    const { point } = view
-    for (let belief = this.latest[row]; belief; belief = belief.earlier) {
-      const valid = point === undefined || (belief.window.from <= point && point <= belief.window.to)
-      if (valid && isBelieved(belief, view)) return belief
-    }
+    for (let belief = this.latest[row]; belief; belief = belief.earlier)
+      if (covers(belief.window, view.point) && isBelieved(belief, view)) return belief
     return undefined
   }
 
@@ -105,13 +110,17 @@ export class World {
   beliefs(predicate: Predicate, pattern: Pattern): { tuple: Value[]; belief: Belief }[] {
     const { table, latest } = this.relation(predicate)
     const mask = maskOf(pattern, (value) => value !== undefined)
-    const key = masked(pattern, mask).map((value) => this.symbols.number(value ?? ''))
+    const key = this.keyOf(pattern, mask)
     const index = table.index(mask)
     const beliefs = []
     for (let row = index.first(key, IN_ORDER); row !== NONE; row = index.next(row, key, IN_ORDER))
       for (let belief = latest[row]; belief; belief = belief.earlier)
         if (belief.died === ALIVE) beliefs.push({ tuple: this.tupleAt(table, row), belief })
     return beliefs
+  }
+
+  keyOf(pattern: Pattern, mask: number): Values {
+    return masked(pattern, mask).map((value) => this.symbols.number(value ?? ''))
   }
 
   tupleAt(table: Table, row: number): Value[] {
@@ -148,5 +157,3 @@ export class World {
     })
   }
 }
-
-export const overlap = (a: Window, b: Window): boolean => a.from <= b.to && b.from <= a.to

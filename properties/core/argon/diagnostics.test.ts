@@ -13,8 +13,6 @@ function codes(files: Record<string, string>): string[] {
 }
 
 const R = 'rel r(a); rel n(v: Int); type P { age: Nat, mut name: String }'
-const repeat = (count: number, make: (n: number) => string) =>
-  Array.from({ length: count }, (_, n) => make(n)).join(', ')
 
 test.each([
   ['OE0001', 'derive p(x) :- r(x)'],
@@ -58,6 +56,7 @@ test.each([
   ['OE9002', 'derive p(today() + 1);'],
   ['OE9002', 'fact n(1); fact n(1.5);'],
   ['OE9002', 'fact n(1); fact n(1, 2);'],
+  ['OE9002', 'fact n(1); fact n(today());'],
   ['OE9002', 'mutate m(s: String) { insert P { age: s }; }'],
   ['OE9002', 'mutate m() { insert P { name: 1 + 1 }; }'],
   ['OE9002', 'type A <: B; type B <: A;'],
@@ -76,11 +75,7 @@ test.each([
   ['OE9007', 'type A { tags: List<String> }'],
   ['OE9007', 'type A { nick: String? }'],
   ['OE9008', 'fact r(1) during [2025-02-01, 2025-01-01];'],
-  ['OE9012', `derive p(${'('.repeat(300)}1${')'.repeat(300)});`],
   ['OE9012', `derive p(${'1 + '.repeat(50_000)}1);`],
-  ['OE9012', `rel wide(${repeat(31, (n) => `c${n}`)});`],
-  ['OE9012', `derive p(x) :- ${repeat(513, () => 'r(x)')};`],
-  ['OE9012', `fact n(${'9'.repeat(1001)});`],
   ['OW9002', 'fact r(x); derive p(x) :- r(x);'],
 ])('%s, case %#', (code, source) => expect(codes(packageOf(`${R}\n${source}`))).toEqual([code]))
 

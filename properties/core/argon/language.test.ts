@@ -77,7 +77,11 @@ test.each([
     ['?a', 'b'],
   ],
   ['an open concept with no parent', `${EDGES} #[world(open)] type out; not_fact out(c);`, ['?a', '?b']],
-  ['asserted and refuted', 'type out; fact out(a); not_fact out(a); fact out(b);', ['?a', 'b']],
+  [
+    'asserted and refuted',
+    'type out; fact out(a); not_fact out(a); fact out(b); not_fact out(c);',
+    ['?a', 'b'],
+  ],
   [
     'asserted below an iff',
     'type P; rel ok(p); type D <: P iff { ok(self) } type out <: D; fact out(a); fact out(b); fact ok(b);',
@@ -102,6 +106,11 @@ test.each([
     'a defeated attacker stops attacking',
     `${NUMBERS} #[default] derive out(x) :- n(x); #[default] #[defeats(out(x))] derive no(x) :- n(x); #[defeats(no(x))] derive yes(x) :- n(x), x > 1;`,
     ['2', '4'],
+  ],
+  [
+    'facts of one name, each with its own constants and window',
+    'rel out(v); fact out(1) since 2027-01-01; fact out(-2); fact out(money(3)) since 2026-01-01; fact out(4) during [2025-01-01, 2025-12-31];',
+    ['-2', '3'],
   ],
   ['a rule window', 'derive out(1) since 2026-01-01; derive out(2) during [2025-01-01, 2025-12-31];', ['1']],
   ['exists is three-valued', `${STANDOFF} fact contested(a); derive out() :- exists { torn(x) };`, ['?']],

@@ -2,6 +2,7 @@
 import { expect, test } from 'vitest'
 import { readPackage } from '../../../cli/host/argon.js'
 import { judge, loadPolicy, readsOf, type VenueFacts } from '../../../core/argon/policy.js'
+import { MAX_ARGON_DIAGNOSTICS } from '../../../spec/limits/argon.js'
 import { must } from '../../../spec/result.js'
 import { diagnostic, packageOf } from '../../support/argon.js'
 
@@ -105,9 +106,16 @@ test('a policy that cannot be evaluated refuses the write', () => {
   })
 })
 
+const LENIENT = `derive bad(f) :- Defective(f); check c(p: Purchase) :- bad(p.finding) ${diagnostic()}`
+
 test.each([
   ['OE9001', 'derive p(x) :- Nope(x);'],
-  ['OW9001', `derive bad(f) :- Defective(f); check c(p: Purchase) :- bad(p.finding) ${diagnostic()}`],
+  ['OW9001', LENIENT],
 ])('a policy with %s does not load', (code, source) => {
   expect(policyOf(source)).toMatchObject({ left: { code: 'policy_invalid', facts: { code } } })
+})
+
+test('a blocking check that could admit an undecided write is refused, however many other warnings there are', () => {
+  const warnings = `fact Buyer(x); ${'derive p(x) :- Buyer(x);'.repeat(MAX_ARGON_DIAGNOSTICS)}`
+  expect(policyOf(warnings + LENIENT)).toMatchObject({ left: { facts: { code: 'OW9001' } } })
 })

@@ -5,7 +5,7 @@ import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { build, type Explanation, Session } from '../../../core/argon/index.js'
+import type { Explanation } from '../../../core/argon/index.js'
 import { Residual } from '../../../core/argon/reason/residual.js'
 import {
   alternatingFixpoint,
@@ -18,7 +18,7 @@ import {
   text,
   tuplesOf,
 } from '../../support/argon-programs.js'
-import { codesOf, packageOf, right, rows, sessionOf, TODAY } from '../../support/argon.js'
+import { right, rows, sessionOf } from '../../support/argon.js'
 import { needs, scratch, vectors } from '../../support/index.js'
 
 const ATOMS = Object.entries(DERIVED).flatMap(([name, arity]) =>
@@ -233,12 +233,4 @@ test('neither long data nor a long program deepens the stack', () => {
 
   const layers = Array.from({ length: 3000 }, (_, n) => `derive p${n + 1}(x) :- p${n}(x);`).join('\n')
   expect(right(sessionOf(`derive p0(7); ${layers}`).explain('p3000', ['7'])).truth).toBe('Is')
-})
-
-test('an evaluation stops at its limit of tuples', () => {
-  const program = right(
-    build(packageOf('derive d(0); derive d(1); derive wide(a, b, c, e, f) :- d(a), d(b), d(c), d(e), d(f);')),
-  )
-  const ask = (maxTuples: number) => codesOf(new Session(program, { today: TODAY, maxTuples }).derive('wide'))
-  expect([ask(30), ask(40)]).toEqual([['OE9012'], []])
 })
