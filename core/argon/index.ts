@@ -1,4 +1,4 @@
-// Argon as a library. Each entry point answers an `Outcome`: a value, or diagnostics.
+// Argon as a library. Whatever can fail answers an `Outcome`: a value, or diagnostics.
 import type { Outcome } from './diagnostics.js'
 import type { Program } from './program.js'
 import type { Settings } from './state.js'

@@ -163,8 +163,7 @@ export function literal(tokens: Tokens): Value {
 function string(token: string, span: Span): Value {
   const unescape = (escape: string, letter: string): string =>
     ESCAPES[letter] ?? fail('OE0001', `unknown escape \`${escape}\``, span)
-  const text = token.slice(1, -1).replaceAll('\r\n', '\n')
-  return stringValue(text.replace(/\\([^])/g, unescape))
+  return stringValue(token.slice(1, -1).replace(/\\([^])/g, unescape))
 }
 
 const date = (text: string, span: Span): Value =>

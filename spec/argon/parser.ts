@@ -35,7 +35,8 @@ function items(tokens: Tokens, close: string, parsing: Parsing): Item[] {
   const runs = new Map<string, Declaration<'fact'>>()
   const { braces } = tokens
   for (let broken = 0; tokens.token && !tokens.is(close) && broken < MAX_ARGON_DIAGNOSTICS;) {
-    const [{ at }, held] = [tokens, parsing.tokens]
+    const { at } = tokens
+    const held = parsing.tokens
     let name = ''
     try {
       const directives = tokens.is('#[') ? directivesOf(tokens) : NO_DIRECTIVES

@@ -52,8 +52,9 @@ export function load(build: Build, files: Files, withTests: boolean): Package {
     rowOf: (fact) => build.attempt(() => rowOf(fact)),
   }
 
-  function read(module: Module, file: string, text = texts.get(file) ?? ''): void {
+  function read(module: Module, file: string, saved = texts.get(file) ?? ''): void {
     loaded.add(file)
+    const text = saved.replace(/\r\n?/g, '\n')
     fill(module, parse(text, build.sources.add(file, text), parsing), file)
   }
 

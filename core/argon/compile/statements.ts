@@ -4,6 +4,7 @@ import type { Call, Declaration, Expr, Statement } from '../../../spec/argon/syn
 import type { Action, Mutation, TestStep } from '../program.js'
 import type { Type } from '../rules.js'
 import { checkArity } from './conditions.js'
+import { typed } from './facts.js'
 import type { Script } from './script.js'
 import { type Compiled, create, tupleWrite, update } from './writes.js'
 
@@ -76,10 +77,11 @@ function compile(script: Script, statement: Statement, returns?: Type): Compiled
     case 'evaluate':
     case 'return': {
       const { value } = statement
+      const expected = statement.kind === 'return' ? returns : undefined
       const entity = value.kind === 'call' ? script.module.resolve(value) : undefined
       if (value.kind === 'call' && entity?.kind === 'mutation')
-        return invocation(script, entity.mutation, value)
-      return script.value(value, statement.kind === 'return' ? returns : undefined)
+        return invocation(script, entity.mutation, value, expected)
+      return script.value(value, expected)
     }
     case 'require': {
       const conditions = statement.conditions.map((expr) => ({ expr, ...script.reading(expr, 'Bool') }))
@@ -124,7 +126,7 @@ function guarded(script: Script, steps: () => Compiled): Compiled {
   }
 }
 
-function invocation(script: Script, mutation: Mutation, call: Call): Compiled {
+function invocation(script: Script, mutation: Mutation, call: Call, expected?: Type): Compiled {
   checkArity(call, call.args.length, mutation.parameters.length)
   const args = call.args.map((arg, place) => {
     const type = mutation.parameters[place]?.type
@@ -133,7 +135,8 @@ function invocation(script: Script, mutation: Mutation, call: Call): Compiled {
   })
   const run: Action = (write, locals) => {
     const values = args.map((arg) => arg.run(write, locals))
-    return write.call(mutation, values)
+    const value = write.call(mutation, values)
+    return value && typed(value, expected, call)
   }
   return { type: mutation.returns, run }
 }

@@ -110,6 +110,13 @@ test('one run reports several errors, each with its file, line and excerpt', () 
   })
 })
 
+test.each(['\r\n', '\r'])('lines that end in %j read as those that end in a line feed', (end) => {
+  const [sound, faulty] = ['// a\nderive p("b\nc");\n', '// a\nderive p(1)\nderive q(x);\n']
+  const saved = (source: string) => build(packageOf(source.replaceAll('\n', end)))
+  expect(toArtifact(right(saved(sound)))).toBe(toArtifact(right(build(packageOf(sound)))))
+  expect(saved(faulty)).toEqual(build(packageOf(faulty)))
+})
+
 test('a damaged artifact is refused', () => {
   const artifact = toArtifact(right(build(packageOf('derive p(1);'))))
   const damaged = [artifact, artifact.replace('p(1)', 'p(2)'), artifact.slice(0, -9), '', 'null']

@@ -267,6 +267,11 @@ describe('writes and time', () => {
     expect(writes).toEqual(['refused OE0668', 'admitted', 'refused OE0668'])
   })
 
+  test("a mutation's value has its declared type, even when another mutation gives it", () => {
+    const session = sessionOf('mutate given(v) { v } mutate m(v) -> Nat { given(v) }')
+    expect(['1', '-1'].map((v) => codesOf(session.mutate('m', { v })))).toEqual([[], ['OE9002']])
+  })
+
   test('a mutation that calls itself for ever is stopped', () => {
     expect(codesOf(sessionOf('mutate m() { m(); }').mutate('m'))).toEqual(['OE9012'])
   })
