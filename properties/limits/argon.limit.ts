@@ -63,9 +63,11 @@ describe('source', () => {
     const files = packageOf(`mod rest; ${source}`)
     return { ...files, 'rest.ar': ' '.repeat(bytes - Buffer.byteLength(Object.values(files).join(''))) }
   }
-  const FACT = 'fact paid(n0000000, -10000.5) since 2025-01-01;\n'
-  const facts = Math.floor(MAX_ARGON_SOURCE_BYTES / FACT.length) - 10
-  const ledger = () => times(facts, (n) => FACT.replace('0000000', String(n).padStart(7, '0')), '')
+  const LINE = 48
+  const facts = Math.floor(MAX_ARGON_SOURCE_BYTES / LINE) - 10
+  // The dated ones alone would be past the limit of tokens, if facts counted.
+  const fact = (n) => `\nfact paid(account_${n}, ${n % 8 ? '1250)' : '-2) at 2025-01-01'};`.padEnd(LINE)
+  const ledger = () => times(facts, fact, '')
   const quotes = () => `//é${'"'.repeat(MAX_ARGON_SOURCE_BYTES - 200)}`
 
   bothSides(MAX_ARGON_SOURCE_BYTES, [
