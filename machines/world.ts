@@ -108,9 +108,23 @@ export type Table = keyof Rows
 export type World = { readonly [Name in Table]: readonly Rows[Name][] }
 
 export const EMPTY_WORLD: World = {
-  ...{ accounts: [], transfers: [], allocations: [], admissions: [], retractions: [], blocks: [] },
-  ...{ reservations: [], holds: [], escrows: [], remittances: [], challenges: [], bonds: [] },
-  ...{ liabilities: [], appeals: [], effects: [], quarantines: [], verdicts: [] },
+  accounts: [],
+  transfers: [],
+  allocations: [],
+  admissions: [],
+  retractions: [],
+  blocks: [],
+  reservations: [],
+  holds: [],
+  escrows: [],
+  remittances: [],
+  challenges: [],
+  bonds: [],
+  liabilities: [],
+  appeals: [],
+  effects: [],
+  quarantines: [],
+  verdicts: [],
 }
 
 /** So few rows are quicker to scan than to index. */

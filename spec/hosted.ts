@@ -14,12 +14,10 @@ export const Label = pattern(
   /^[a-z]([a-z0-9-]{0,22}[a-z0-9])?$/,
 )
 
-export const Origin = where(Endpoint, { 'a URL': (value) => URL.canParse(value) })
-
 /** A request finds its tenant by this, whichever replica's port it came to. */
 export const hostOf = ({ endpoint }: { endpoint: string }): string => new URL(endpoint).hostname
 
-export const Tenant = closed({ id: Label, enabled: Bool, endpoint: Origin, quotas: Quotas })
+export const Tenant = closed({ id: Label, enabled: Bool, endpoint: Endpoint, quotas: Quotas })
 export type Tenant = TypeOf<typeof Tenant>
 
 export const DEFAULT_QUOTAS: Quotas = {
@@ -73,7 +71,7 @@ export const HostedProfile = closed({
   schema: literal(HOSTED_SCHEMA),
   deploymentId: Label,
   listen: line(512),
-  publicEndpoint: Origin,
+  publicEndpoint: Endpoint,
   edge: Edge,
   metricsToken: Token,
   /** Replays that one process runs at once. */

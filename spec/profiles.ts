@@ -1,13 +1,16 @@
 // The files that `operator init` and `principal add` write.
 import { SettlementProfile } from './artifacts/escrow.js'
-import { closed, literal, oneOf, pattern, type TypeOf } from './codec.js'
+import { closed, literal, oneOf, pattern, type TypeOf, where } from './codec.js'
 import { Key } from './key.js'
 import { Market } from './market.js'
 import { Destination, Hash, line, PrincipalId } from './scalars.js'
 
 export const Path = line(4096)
 export const Token = pattern('a bearer token', /^[\x21-\x7e]{1,4096}$/)
-export const Endpoint = pattern('http://host:port or https://host[:port]', /^https?:\/\/[^\s/?#@]+\/?$/)
+export const Endpoint = where(
+  pattern('http://host:port or https://host[:port]', /^https?:\/\/[^\s/?#@]+\/?$/),
+  { 'a URL': (value) => URL.canParse(value) },
+)
 
 export const OperatorProfile = closed(
   {

@@ -38,11 +38,7 @@ const MAX_WAIT_MILLIS = 5000
 export class Connection {
   constructor(private readonly options: ConnectionOptions) {
     const { endpoint, token } = options
-    ensure(
-      Endpoint.is(endpoint) && URL.canParse(endpoint),
-      'usage',
-      `the venue's address must be ${Endpoint.name}`,
-    )
+    ensure(Endpoint.is(endpoint), 'usage', `the venue's address must be ${Endpoint.name}`)
     ensure(token === undefined || Token.is(token), 'usage', 'the token holds a space or a control character')
   }
 

@@ -19,7 +19,7 @@ export interface Metrics {
   scrape(): Promise<string>
 }
 
-export function createMetrics(benches: readonly Named[]): Metrics {
+export function createMetrics(venues: readonly Named[]): Metrics {
   const register = new Registry()
   collectDefaultMetrics({ register })
   const metric = (name: string, help: string, ...labels: string[]) => ({
@@ -60,7 +60,7 @@ export function createMetrics(benches: readonly Named[]): Metrics {
       if (refusal) refusals.inc({ tenant, code: refusal })
     },
     async scrape() {
-      await Promise.all(benches.map(measure))
+      await Promise.all(venues.map(measure))
       return register.metrics()
     },
   }

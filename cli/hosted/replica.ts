@@ -1,10 +1,9 @@
 // The server that `serve` runs: the venue's routes, and around them probes, metrics and a log of requests.
-import { timingSafeEqual } from 'node:crypto'
 import type { FastifyBaseLogger, FastifyInstance, FastifyRequest } from 'fastify'
-import { sha256 } from '../../spec/canonical.js'
 import { abort, ensure, isRefused } from '../../spec/result.js'
+import { isSameToken, tokenIn } from '../server/access.js'
 import { sendJson } from '../server/app.js'
-import type { Bench } from '../server/background.js'
+import type { OpenVenue } from '../server/background.js'
 import { createServer } from '../server/server.js'
 import type { Site } from '../venue/site.js'
 import type { Listener } from './edge.js'
@@ -32,20 +31,19 @@ export async function createReplica(
     )
   }
   const app = await createServer(siteOf, { https, trustProxy: isProxy, loggerInstance: log })
-  const metrics = createMetrics(serving.benches)
+  const metrics = createMetrics(serving.venues)
 
   app.get('/health', PROBE, (_, reply) => sendJson(reply, { live: true }))
   app.get('/ready', PROBE, async ({ hostname }, reply) => {
     ensure(!draining.aborted, 'not_ready', 'the replica is shutting down')
     const named = serving.at(hostname)
     // One tenant's trouble must not take every replica from the others.
-    const answers = await Promise.all((named ? [named] : serving.benches).map(isWritable))
+    const answers = await Promise.all((named ? [named] : serving.venues).map(isWritable))
     ensure(answers.includes(true), 'not_ready', 'the store does not answer')
     return sendJson(reply, { ready: true })
   })
   app.get('/metrics', PROBE, async (request, reply) => {
-    const token = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? '')?.[1] ?? ''
-    const matches = timingSafeEqual(Buffer.from(sha256(token)), Buffer.from(sha256(serving.metricsToken)))
+    const matches = isSameToken(tokenIn(request.headers.authorization), serving.metricsToken)
     ensure(matches, 'unauthorized', "the route takes the profile's token")
     return reply.type(metrics.contentType).send(await metrics.scrape())
   })
@@ -69,5 +67,5 @@ export async function createReplica(
 }
 
 /** A write would queue for the fence, which anyone could then hold up by asking. */
-const isWritable = async ({ venue: { store } }: Bench): Promise<boolean> =>
+const isWritable = async ({ venue: { store } }: OpenVenue): Promise<boolean> =>
   !store.poisoned && !isRefused(await store.read(async () => {}))

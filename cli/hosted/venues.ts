@@ -13,14 +13,13 @@ import {
 } from '../../spec/hosted.js'
 import { MAX_PROFILE_BYTES, MAX_RUNNING_JOBS } from '../../spec/limits/venue.js'
 import type { Quotas } from '../../spec/settings.js'
-import type { Bench } from '../server/background.js'
+import type { OpenVenue } from '../server/background.js'
 import { FILES, openSite, openVenue, readProfile, type Site } from '../venue/site.js'
 import {
   asTenant,
   type Deployment,
   enabledTenants,
   HOSTED_FILES,
-  privateDirectory,
   readDeployment,
   readPrivate,
   schemaOf,
@@ -30,10 +29,10 @@ import {
 /** The name of a venue that is nobody's tenant, in logs and metrics. */
 const ALONE = 'venue'
 
-export type Named = Required<Bench>
+export type Named = Required<OpenVenue>
 
 export interface Working {
-  readonly benches: readonly Named[]
+  readonly venues: readonly Named[]
   /** How many replays to run at once. */
   readonly replays: number
 }
@@ -53,14 +52,14 @@ export async function openServing(path: string): Promise<Serving> {
     const { venue, directory, profile } = site
     // A tenant's backup is a venue of its own, which no host limits.
     if (venue.store.dialect === 'sqlite') await impose(venue, undefined)
-    const only = { name: ALONE, venue, directory: privateDirectory(directory), site }
+    const only = { name: ALONE, venue, directory, site }
     const settings = {
       listen: profile.listen,
       edge: {},
       metricsToken: profile.serviceToken,
       replays: MAX_RUNNING_JOBS,
     }
-    return { ...settings, directory, benches: [only], at: () => only }
+    return { ...settings, directory, venues: [only], at: () => only }
   }
   const deployment = await readDeployment(path)
   const { directory, profile } = deployment
@@ -71,24 +70,24 @@ export async function openServing(path: string): Promise<Serving> {
   })
   const byHost = new Map(opened.map((each) => [each.host, each]))
   const at: Serving['at'] = (hostname) => byHost.get(hostname.toLowerCase().replace(/\.$/, ''))
-  return { ...profile, directory, replays: profile.worker.maxInstances, benches: opened, at }
+  return { ...profile, directory, replays: profile.worker.maxInstances, venues: opened, at }
 }
 
 export async function openWorking(path: string): Promise<Working> {
   const schema = await schemaOf(path)
   if (schema === HOSTED_SCHEMA) {
     const deployment = await readDeployment(path)
-    const benches = await openEach(deployment, async ({ id }) => {
+    const venues = await openEach(deployment, async ({ id }) => {
       const profile = await readWorkerProfile(tenantPath(deployment, id, HOSTED_FILES.workerProfile))
       return { venue: await openVenue(tenantPath(deployment, id), profile) }
     })
-    return { benches, replays: deployment.profile.worker.maxInstances }
+    return { venues, replays: deployment.profile.worker.maxInstances }
   }
   const { database, secrets } = await (schema === WORKER_SCHEMA ? readWorkerProfile : readProfile)(path)
   const directory = resolve(dirname(path))
   const venue = await openVenue(directory, { database, secrets: { storage: secrets.storage } })
   return {
-    benches: [{ name: ALONE, venue, directory: privateDirectory(directory) }],
+    venues: [{ name: ALONE, venue, directory }],
     replays: MAX_RUNNING_JOBS,
   }
 }
@@ -96,11 +95,11 @@ export async function openWorking(path: string): Promise<Working> {
 export const readWorkerProfile = (path: string): Promise<WorkerProfile> =>
   readPrivate(WorkerProfile, path, MAX_PROFILE_BYTES)
 
-export const closeAll = (opened: readonly Pick<Bench, 'venue'>[]): Promise<unknown> =>
+export const closeAll = (opened: readonly Pick<OpenVenue, 'venue'>[]): Promise<unknown> =>
   Promise.all(opened.map(({ venue }) => venue.close()))
 
-/** All or none. Each bench hides the whole deployment from its replays, and so every other tenant too. */
-async function openEach<A extends Pick<Bench, 'venue'>>(
+/** All or none. Each venue hides the whole deployment from its replays, and so every other tenant too. */
+async function openEach<A extends Pick<OpenVenue, 'venue'>>(
   deployment: Deployment,
   open: (tenant: Tenant) => Promise<A>,
 ): Promise<(A & Named)[]> {

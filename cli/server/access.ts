@@ -8,13 +8,17 @@ import type { Site } from '../venue/site.js'
 
 export type Identity = Principal | 'operator' | undefined
 
-export const isServiceToken = ({ profile }: Site, token: string): boolean =>
-  timingSafeEqual(Buffer.from(sha256(token)), Buffer.from(sha256(profile.serviceToken)))
+/** The token of an Authorization header, or '' if it has none. */
+export const tokenIn = (authorization = ''): string => /^Bearer +(\S+)$/i.exec(authorization)?.[1] ?? ''
 
-export async function identify(site: Site, authorization = ''): Promise<Identity> {
-  const token = /^Bearer +(\S+)$/i.exec(authorization)?.[1]
+export const isSameToken = (given: string, known: string): boolean =>
+  timingSafeEqual(Buffer.from(sha256(given)), Buffer.from(sha256(known)))
+
+export async function identify(site: Site, authorization?: string): Promise<Identity> {
+  const token = tokenIn(authorization)
   if (!token) return undefined
-  if (token.startsWith('service_')) return isServiceToken(site, token) ? 'operator' : undefined
+  if (token.startsWith('service_'))
+    return isSameToken(token, site.profile.serviceToken) ? 'operator' : undefined
   return site.venue.read(({ tx }) => bearerOf(tx, token))
 }
 

@@ -14,7 +14,7 @@ const IDLE_WORKER_MILLIS = 60
 const MILLIS_A_VENUE = 25
 
 /** A venue, with the directory that its replays must not see. */
-export interface Bench extends Pick<Site, 'venue' | 'directory'> {
+export interface OpenVenue extends Pick<Site, 'venue' | 'directory'> {
   /** What logs and metrics call it. */
   readonly name?: string
 }
@@ -29,11 +29,10 @@ export interface Background {
 type Log = Pick<FastifyBaseLogger, 'info' | 'warn' | 'error'>
 
 export function startBackground(
-  venues: Bench | readonly Bench[],
+  venues: readonly OpenVenue[],
   log: Log,
   { workers, replayer, ticks = true }: { workers: number; replayer?: Replayer; ticks?: boolean },
 ): Background {
-  const benches = [venues].flat()
   const stopping = new AbortController()
   setMaxListeners(0, stopping.signal)
   /** Gives each venue a turn, and waits only when none had work. */
@@ -42,16 +41,16 @@ export function startBackground(
       let worked = false
       for (const turn of turns) if (!stopping.signal.aborted && (await turn())) worked = true
       if (!worked)
-        await sleep(millis + MILLIS_A_VENUE * (benches.length - 1), undefined, stopping).catch(() => {})
+        await sleep(millis + MILLIS_A_VENUE * (venues.length - 1), undefined, stopping).catch(() => {})
     }
   }
-  const replays = benches.map((bench) =>
-    logged(bench, log, stopping.signal, () => replayOnce(bench, log, replayer)),
+  const replays = venues.map((open) =>
+    logged(open, log, stopping.signal, () => replayOnce(open, log, replayer)),
   )
   const working = Array.from({ length: workers }, () => repeat(IDLE_WORKER_MILLIS, replays))
   // Each venue ticks by itself, so that one which is slow delays no other's deadlines.
-  const ticking = (ticks ? benches : []).map((bench) =>
-    repeat(TICK_MILLIS, [logged(bench, log, stopping.signal, ticker(bench, log))]),
+  const ticking = (ticks ? venues : []).map((open) =>
+    repeat(TICK_MILLIS, [logged(open, log, stopping.signal, ticker(open, log))]),
   )
   const after = async (loops: Promise<void>[]): Promise<void> => {
     stopping.abort()
@@ -62,7 +61,7 @@ export function startBackground(
 
 /** Work that rejoins a poisoned store first, never throws, and logs a trouble once for as long as it lasts. */
 function logged(
-  { venue: { store }, name: tenant }: Bench,
+  { venue: { store }, name: tenant }: OpenVenue,
   log: Log,
   stopping: AbortSignal,
   work: () => Promise<boolean>,
@@ -91,15 +90,15 @@ function logged(
   }
 }
 
-async function replayOnce(bench: Bench, log: Log, replayer?: Replayer): Promise<boolean> {
+async function replayOnce(open: OpenVenue, log: Log, replayer?: Replayer): Promise<boolean> {
   const began = Date.now()
-  const worked = await workOnce(bench, { replayer })
-  if (worked) log.info({ tenant: bench.name, millis: Date.now() - began }, 'replay')
+  const worked = await workOnce(open, { replayer })
+  if (worked) log.info({ tenant: open.name, millis: Date.now() - began }, 'replay')
   return worked
 }
 
 /** A chore that keeps failing is logged when it starts to, not four times a second. */
-function ticker({ venue, name: tenant }: Bench, log: Log): () => Promise<boolean> {
+function ticker({ venue, name: tenant }: OpenVenue, log: Log): () => Promise<boolean> {
   let reported = new Set<string>()
   return async () => {
     const failures = new Map(

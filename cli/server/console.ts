@@ -4,7 +4,7 @@ import { resolveFinding } from '../../core/sale/catalogue.js'
 import { CONSOLE, disputePage, listPage, pathOf, SECTIONS } from '../web/console.js'
 import { CONTENT_SECURITY_POLICY } from '../web/page.js'
 import { STYLESHEET } from '../web/style.js'
-import { isServiceToken } from './access.js'
+import { isSameToken } from './access.js'
 
 const HEADERS = {
   'content-security-policy': `${CONTENT_SECURITY_POLICY}; frame-ancestors 'none'`,
@@ -18,7 +18,7 @@ function isOperator({ site, identity, headers }: FastifyRequest): boolean {
     /^Basic +(\S+)$/i.exec(headers.authorization ?? '')?.[1] ?? '',
     'base64',
   ).toString()
-  return identity === 'operator' || isServiceToken(site, pair.slice(pair.indexOf(':') + 1))
+  return identity === 'operator' || isSameToken(pair.slice(pair.indexOf(':') + 1), site.profile.serviceToken)
 }
 
 export async function operatorConsole(app: FastifyInstance): Promise<void> {

@@ -8,6 +8,7 @@ import { JOB_LEASE_SECS } from '../../spec/limits/venue.js'
 import { catalogue } from '../../spec/refusals/index.js'
 import { attempt, isRefused, must, type Result } from '../../spec/result.js'
 import { hasLeasableJob, heartbeat, lease } from '../../store/venue/jobs.js'
+import { privateDirectory } from '../hosted/profile.js'
 import { inProcess } from './replayers.js'
 import type { Site } from './site.js'
 
@@ -39,8 +40,8 @@ export async function workOnce(
       await sleep(1000)
     }
   }
-  await runJob(venue, job, { replayer, hidden: [directory], progress, persist }).finally(() =>
-    clearInterval(timer),
+  await runJob(venue, job, { replayer, hidden: [privateDirectory(directory)], progress, persist }).finally(
+    () => clearInterval(timer),
   )
   return true
 }

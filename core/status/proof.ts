@@ -134,7 +134,11 @@ export function proofInput(
   const epochBytes = Buffer.from(canonical(epoch))
   const proof = {
     schema: 'chio.finding.status-proof-input.v1',
-    ...{ feed_id, key_domain_nonce, map_epoch, status_epoch_id, root_hash },
+    feed_id,
+    key_domain_nonce,
+    map_epoch,
+    status_epoch_id,
+    root_hash,
     status_epoch_sha256: sha256(epochBytes),
     signed_status_epoch_b64: epochBytes.toString('base64'),
     finding_id: place.findingId,

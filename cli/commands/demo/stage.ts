@@ -60,7 +60,7 @@ export async function withStage<A>(
     const { venue, profile } = site
     const app = await createServer(site)
     const options = { endpoint: await listen(app, { host: '127.0.0.1', port: 0 }), clock, progress }
-    const workers = startBackground(site, app.log, { workers: 1, ticks: false })
+    const workers = startBackground([site], app.log, { workers: 1, ticks: false })
     const second = credentialOf(
       profile,
       await venue.write((scope) => addPrincipal(venue, scope, { id: 'buyer-2', role: 'buyer' })),

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto'
 import { checkStore } from '../../../core/check.js'
 import { openAccount, payExternally } from '../../../core/escrow/accounts.js'
-import { Origin } from '../../../spec/hosted.js'
 import { Key } from '../../../spec/key.js'
 import { Finality } from '../../../spec/messages/escrow.js'
+import { Endpoint } from '../../../spec/profiles.js'
 import { must } from '../../../spec/result.js'
 import { line, PrincipalId } from '../../../spec/scalars.js'
 import { Inspector } from '../../../store/engine/inspect.js'
@@ -28,7 +28,7 @@ const within = <A>(
 
 export const init: HandlerOf<typeof declared.init> = async ({ directory, listen, url, finality }) => {
   loopbackAddress(listen)
-  const endpoint = typed(Origin, '--url', url ?? `http://${listen}`)
+  const endpoint = typed(Endpoint, '--url', url ?? `http://${listen}`)
   const finalitySecs = typed(Finality, '--finality', finality)
   const json = { ...(await initService(directory, { listen, endpoint, finalitySecs })), endpoint }
   return { json, text: labelled(json) }

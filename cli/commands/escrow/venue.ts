@@ -1,8 +1,8 @@
 import { addService, serviceNamed, setBacking } from '../../../core/escrow/registry.js'
 import type { Scope } from '../../../core/venue/venue.js'
 import { digestOf } from '../../../spec/canonical.js'
-import { Origin } from '../../../spec/hosted.js'
 import { ServiceCard } from '../../../spec/messages/escrow.js'
+import { Endpoint } from '../../../spec/profiles.js'
 import { PrincipalId } from '../../../spec/scalars.js'
 import { Window } from '../../../spec/settings.js'
 import { freeBacking } from '../../../store/venue/escrows.js'
@@ -31,7 +31,7 @@ export const register: HandlerOf<typeof declared.register> = async (flags) => {
 export const amend: HandlerOf<typeof declared.amend> = ({ profile, id, backing, url }) =>
   withSite(profile, ({ venue }) =>
     venue.write(async (scope) => {
-      const endpoint = typed(Origin, '--url', url)
+      const endpoint = typed(Endpoint, '--url', url)
       await serviceNamed(scope, id)
       if (endpoint) await scope.tx.update(escrow_services, { service: id }, { endpoint })
       if (backing !== undefined) await setBacking(scope, id, backing)

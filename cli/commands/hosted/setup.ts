@@ -9,9 +9,9 @@ import {
   HOSTED_SCHEMA,
   HostedProfile,
   Label,
-  Origin,
 } from '../../../spec/hosted.js'
 import { Key } from '../../../spec/key.js'
+import { Endpoint } from '../../../spec/profiles.js'
 import { ensure, must } from '../../../spec/result.js'
 import { isPostgresUrl } from '../../../store/engine/backend.js'
 import { readSeed } from '../../client/files.js'
@@ -36,7 +36,7 @@ export const init: HandlerOf<typeof declared.init> = async (flags) => {
   const isLocal = isLoopback(host) && !edge.trustedProxies
   ensure(flags.publicEndpoint || isLocal, 'usage', 'a deployment that others reach needs --public-endpoint')
   const local = `${edge.tls ? 'https' : 'http'}://localhost:${port}`
-  const publicEndpoint = typed(Origin, '--public-endpoint', flags.publicEndpoint ?? local)
+  const publicEndpoint = typed(Endpoint, '--public-endpoint', flags.publicEndpoint ?? local)
   requirePrivate(publicEndpoint)
   const pinned = typed(Key, '--audit-authority', flags.auditAuthority)
 
@@ -78,7 +78,7 @@ export const add: HandlerOf<typeof declared.addTenant> = async (flags) => {
   ensure(isUrl, 'usage', '--database takes a postgres:// URL with a host')
   const id = typed(Label, '--id', flags.id)
   const { publicEndpoint } = (await readDeployment(path)).profile
-  const endpoint = typed(Origin, '--endpoint', flags.endpoint) ?? subdomain(id, publicEndpoint)
+  const endpoint = typed(Endpoint, '--endpoint', flags.endpoint) ?? subdomain(id, publicEndpoint)
   requirePrivate(endpoint)
   const quotas = {
     maxQueuedJobs: flags.maxQueuedJobs ?? DEFAULT_QUOTAS.maxQueuedJobs,

@@ -6,14 +6,17 @@ import type { HandlerOf } from '../declare.js'
 import type * as declared from './index.js'
 
 export const worker: HandlerOf<typeof declared.worker> = async (flags, context) => {
-  const { benches, replays } = await openWorking(flags.profile)
+  const { venues, replays } = await openWorking(flags.profile)
   const [log, workers, stopped] = [createLog(flags.logLevel), flags.replays ?? replays, untilSignal()]
-  const background = startBackground(benches, log, { workers, ticks: false })
-  const venues = benches.map(({ name }) => name)
-  context.print({ json: { replays: workers, venues }, text: `running replays, up to ${workers} at once` })
+  const background = startBackground(venues, log, { workers, ticks: false })
+  const names = venues.map(({ name }) => name)
+  context.print({
+    json: { replays: workers, venues: names },
+    text: `running replays, up to ${workers} at once`,
+  })
   await stopped
   log.info('shutting down once the running replays end')
   await background.finish()
-  await closeAll(benches)
+  await closeAll(venues)
   return undefined
 }

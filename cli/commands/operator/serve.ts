@@ -22,7 +22,7 @@ export const serve: HandlerOf<typeof declared.serve> = async (flags, context) =>
     const stopped = untilSignal()
     const url = await listen(app, listener.address)
     const workers = flags.replays ?? serving.replays
-    const background = startBackground(serving.benches, log, { workers, replayer: forked })
+    const background = startBackground(serving.venues, log, { workers, replayer: forked })
     context.print({ json: { listen: url }, text: `serving at ${url}` })
     await stopped
     log.info('shutting down')
@@ -30,7 +30,7 @@ export const serve: HandlerOf<typeof declared.serve> = async (flags, context) =>
     await sleep(flags.drain * 1000)
     await Promise.all([app.close(), background.stop()])
   } finally {
-    await closeAll(serving.benches)
+    await closeAll(serving.venues)
   }
   // A replay that is still running dies with the process, and its lease brings it back.
   process.exit()

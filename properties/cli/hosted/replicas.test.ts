@@ -135,7 +135,7 @@ test('a worker whose connection dies at a commit is poisoned, and rejoins by its
   cut = false
   expect(await codeOf(enrol(site, 'late', 'buyer'))).toBe('outcome_unknown')
   const log = { info: vi.fn(), warn: vi.fn(), error: vi.fn() }
-  const working = startBackground(site, log, { workers: 1, ticks: false })
+  const working = startBackground([site], log, { workers: 1, ticks: false })
   await until(() => site.venue.store.poisoned).toBe(false)
   await working.finish()
   expect(log.error).toHaveBeenCalledOnce()

@@ -5,13 +5,13 @@ import { join } from 'node:path'
 import { afterAll, expect, test } from 'vitest'
 import { Buyer, purchaseRequest } from '../../../cli/client/buyer.js'
 import { Seller } from '../../../cli/client/seller.js'
-import { closeAll, openWorking } from '../../../cli/hosted/venues.js'
-import { openSite, openVenue } from '../../../cli/venue/site.js'
+import { openSite, openVenue, withSite } from '../../../cli/venue/site.js'
 import { workOnce } from '../../../cli/venue/work.js'
 import { activePrincipal } from '../../../core/operator/principals.js'
 import { purchase } from '../../../core/sale/purchase.js'
 import { MAX_UPLOAD_BYTES } from '../../../spec/limits/replay.js'
 import { VENUE_ROLES } from '../../../spec/market.js'
+import { refuse } from '../../../spec/result.js'
 import { BASE_PATH, routes } from '../../../spec/routes.js'
 import { guardedTables } from '../../../store/engine/format.js'
 import { venueFormat } from '../../../store/venue/format.js'
@@ -326,11 +326,13 @@ test('add-tenant takes over nothing, and finishes a run that was cut off', async
 
 test("a tenant's own profile hides the whole deployment from its replays", async (context) => {
   const { host, acme } = await deployment(context)
-  for (const profile of [acme.workerProfile, acme.profile]) {
-    const { benches } = await openWorking(profile)
-    await closeAll(benches)
-    expect(benches.map(({ directory }) => directory)).toEqual([host.directory])
-  }
+  const hidden = []
+  const verify = async (_, setting) => (hidden.push(setting.hidden[0]), refuse('base_passes', 'unwanted'))
+  await withSite(acme.profile, async (site) => {
+    await queueFix(site, 'late')
+    await workOnce(site, { replayer: { verify } })
+  })
+  expect(hidden).toEqual([host.directory])
 })
 
 test('validate-hosted passes the deployment as it was made, and names each departure', async (context) => {
