@@ -19,7 +19,8 @@ function load(name: string): unknown {
   if (!name.startsWith('./')) return require(name)
   const known = loaded.get(name)
   if (known) return known.exports
-  const [filename, module] = [join(__dirname, 'chunks', name), { exports: {} }]
+  const filename = join(__dirname, 'chunks', name)
+  const module = { exports: {} }
   loaded.set(name, module)
   const cachedData = readFileSync(`${filename}.v8`)
   const chunk = new Script(readFileSync(filename, 'utf8'), {

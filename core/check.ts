@@ -60,7 +60,8 @@ function ledgerFaults({ accounts, transfers }: World): string[] {
   }
   const balances = new Map(accounts.map(({ id, units }) => [id, BigInt(units)]))
   return [...new Set([...sums.keys(), ...balances.keys()])].flatMap((id) => {
-    const [balance, sum] = [balances.get(id) ?? 0n, sums.get(id) ?? 0n]
+    const balance = balances.get(id) ?? 0n
+    const sum = sums.get(id) ?? 0n
     return balance === sum ? [] : [`${id} holds ${balance}, and its transfers sum to ${sum}`]
   })
 }

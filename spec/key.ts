@@ -17,7 +17,9 @@ function isStrongPoint(hex: string): boolean {
 
 /** Whether a number that P does not divide is a square modulo P: the Jacobi symbol, by quadratic reciprocity. */
 function isSquare(value: bigint): boolean {
-  let [a, n, square] = [(value % P) + P, P, true]
+  let a = (value % P) + P
+  let n = P
+  let square = true
   while ((a %= n) !== 0n) {
     for (; a % 2n === 0n; a /= 2n) if (n % 8n === 3n || n % 8n === 5n) square = !square
     if (a % 4n === 3n && n % 4n === 3n) square = !square

@@ -44,7 +44,8 @@ const machinesPage = (): string[] => [
 
 function machinePage(lifecycle: Lifecycle): string[] {
   const { name, description, storage, states } = lifecycle
-  const [laws, installed] = [lawsOf(lifecycle), triggers(lifecycle)]
+  const laws = lawsOf(lifecycle)
+  const installed = triggers(lifecycle)
   return [
     `# ${name}`,
     `${prose(description)} Its rows are in ${code(storage.table)}. ${madeFrom(`machines/${name}.ts`)}`,

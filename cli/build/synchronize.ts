@@ -21,7 +21,8 @@ export function differences(directory: string, files: Files): Difference[] {
 
 export function synchronize(directory: string, files: Files): void {
   for (const { path } of differences(directory, files)) {
-    const [target, content] = [join(directory, path), files[path]]
+    const target = join(directory, path)
+    const content = files[path]
     mkdirSync(dirname(target), { recursive: true })
     if (content === undefined) rmSync(target)
     else writeFileSync(target, content)

@@ -59,7 +59,8 @@ export class Buyer extends Client {
    * Buying a finding again delivers the first purchase again.
    */
   async buy(order: Order): Promise<Provenance> {
-    const [signer, id] = [this.signer(), order.findingId]
+    const signer = this.signer()
+    const id = order.findingId
     const [proof, { status }] = await Promise.all([this.verifiedProof(id), this.status(id)])
     ensure(status === 'live', 'retracted', 'the status feed proves the finding retracted')
     const { escrow } = this.credential

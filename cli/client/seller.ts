@@ -167,7 +167,8 @@ export class Seller extends Client {
 
   /** Retracts on the signature of the finding's issuer. */
   retractAs(issuer: Signer, finding_id: string): Promise<StatusIntent> {
-    const [feed_id, { key_domain_nonce }] = [this.market.statusFeedOperator.feedId, STATUS_MAP]
+    const feed_id = this.market.statusFeedOperator.feedId
+    const { key_domain_nonce } = STATUS_MAP
     const word = {
       feed_id,
       key_domain_nonce,

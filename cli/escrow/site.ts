@@ -24,7 +24,8 @@ export async function initService(
   directory: string,
   { endpoint, listen, finalitySecs }: Founding,
 ): Promise<{ profile: string; card: string; key: string }> {
-  const [profile, card] = [join(directory, FILES.profile), join(directory, FILES.card)]
+  const profile = join(directory, FILES.profile)
+  const card = join(directory, FILES.card)
   const earlier = existsSync(profile) ? await readServiceProfile(profile) : undefined
   const agrees = !earlier || (earlier.listen === listen && earlier.finalitySecs === finalitySecs)
   ensure(agrees, 'conflict', `${directory} holds a service that was made with other arguments`)

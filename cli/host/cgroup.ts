@@ -87,7 +87,8 @@ const FILES = {
 async function childGroups(parents: Parents, limits: RunLimits): Promise<Meter> {
   const files = FILES[parents.version]
   const name = ownedName()
-  const [memory, pids] = [join(parents.memory, name), join(parents.pids, name)]
+  const memory = join(parents.memory, name)
+  const pids = join(parents.pids, name)
   const groups = [...new Set([memory, pids])]
   const release = async (): Promise<void> => void (await Promise.all(groups.map(removeGroup)))
   try {

@@ -83,7 +83,8 @@ async function provision(
 
 /** Makes the roles and the schema, and gives the passwords. A role that someone else made is never taken over. */
 function logins(deployment: Deployment, id: string, adminUrl: string, roles: Roles): Promise<Roles> {
-  const [directory, pending] = [tenantPath(deployment, id), tenantPath(deployment, id, PENDING)]
+  const directory = tenantPath(deployment, id)
+  const pending = tenantPath(deployment, id, PENDING)
   return withDatabase(adminUrl, async (admin) => {
     const exists = await hasRole(admin, roles)
     if (!existsSync(pending)) {

@@ -44,7 +44,8 @@ export function openVenue(
 }
 
 export async function openSite(profilePath: string, options?: SiteOptions): Promise<Site> {
-  const [profile, directory] = [await readProfile(profilePath), resolve(dirname(profilePath))]
+  const profile = await readProfile(profilePath)
+  const directory = resolve(dirname(profilePath))
   return { venue: await openVenue(directory, profile, options), profile, directory }
 }
 

@@ -130,17 +130,16 @@ export async function listPage(scope: Scope, section: string, number: number): P
 }
 
 export async function disputePage({ tx }: Scope, findingId: string): Promise<() => Promise<string>> {
-  const [topic, { dispute, trails }] = [
-    await overview.topicOf(tx, findingId),
-    await overview.trailsOf(tx, findingId),
-  ]
+  const topic = await overview.topicOf(tx, findingId)
+  const { dispute, trails } = await overview.trailsOf(tx, findingId)
   const { liability } = dispute
   const slash = liability ? html`${amount(liability.penaltyUnits)}, ${words(liability.state)}` : 'None'
   // Drawing is slow, so it waits until the read has ended.
   return async () => {
     const cardsOf = (areEffects: boolean) =>
       Promise.all(trails.filter(({ lifecycle }) => (lifecycle.name === 'effect') === areEffects).map(card))
-    const [lane, effects] = [await cardsOf(false), await cardsOf(true)]
+    const lane = await cardsOf(false)
+    const effects = await cardsOf(true)
     const body = html`${table(['Topic', 'Slash', 'Waiting for', 'By'], [[escaped(topic), slash, waiting(dispute), when(dispute.deadline)]])}
       <p class="faint">
         On each diagram the filled state is the current one, and the coloured edges are the path taken.

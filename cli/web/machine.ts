@@ -8,7 +8,9 @@ import { machineSvg } from './svg.js'
 
 export async function machineBody(lifecycle: Lifecycle): Promise<Html> {
   const { description, storage, states } = lifecycle
-  const [edges, laws, installed] = [explainedArrows(lifecycle), lawsOf(lifecycle), triggers(lifecycle)]
+  const edges = explainedArrows(lifecycle)
+  const laws = lawsOf(lifecycle)
+  const installed = triggers(lifecycle)
   const stateRows = states.map(({ name, terminal, description }) => [
     code(name),
     [description, terminal && html` <span class="faint">Terminal.</span>`],

@@ -14,7 +14,8 @@ export interface Marks {
 }
 
 /** In points. A wider drawing scrolls on a narrow screen, rather than shrink past reading. */
-const [WIDE, WIDEST] = [480, 620]
+const WIDE = 480
+const WIDEST = 620
 
 let viz: ReturnType<typeof instance> | undefined
 

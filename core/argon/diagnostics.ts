@@ -61,7 +61,8 @@ export class Sources {
   locate({ at, end }: Span): Location {
     const { name, text, offset } = this.fileAt(at)
     const start = at - offset
-    let [line, lineStart] = [1, 0]
+    let line = 1
+    let lineStart = 0
     for (let next; (next = text.indexOf('\n', lineStart) + 1) > 0 && next <= start; line++) lineStart = next
     const before = text.slice(Math.max(lineStart, start - EXCERPT_REACH), start)
     const [rest = ''] = text.slice(start, start + EXCERPT_REACH).split(/[\r\n]/)

@@ -79,7 +79,8 @@ async function commit(
 ): Promise<void> {
   const { tx, now, keys, settings } = scope
   const seed = scope.nonce()
-  const [authority, witness] = [keys.signer('audit-authority'), keys.signer('audit-randomness-witness')]
+  const authority = keys.signer('audit-authority')
+  const witness = keys.signer('audit-randomness-witness')
   const witnessed = {
     audit_authority: authority.key,
     epoch_index,
@@ -111,7 +112,8 @@ async function commit(
 }
 
 async function roundOf({ tx }: Scope, { audit_id }: Audit) {
-  const [round, eligible] = [await Rounds.get(tx, audit_id), await Snapshots.get(tx, audit_id)]
+  const round = await Rounds.get(tx, audit_id)
+  const eligible = await Snapshots.get(tx, audit_id)
   return { ...round, eligible, drawn: must(select(round.epoch.body, round.seed, eligible)) }
 }
 

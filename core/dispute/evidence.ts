@@ -40,7 +40,8 @@ export async function requestReplay(
 ): Promise<string | undefined> {
   const { tx } = scope
   if (request.evidenceClass !== 'replay_contradiction') return undefined
-  const [owner, request_id] = [buyer.principal_id, request.requestId]
+  const owner = buyer.principal_id
+  const request_id = request.requestId
   const earlier = await latestJob(tx, owner, request_id)
   ensure(
     !earlier || earlier.finding_id === finding_id,
@@ -73,7 +74,8 @@ export async function gatherEvidence(
   await catchUp(scope, (await tx.get(admissions, { finding_id })).log_signer)
   const delivery =
     (await loggedReceipt(tx, receiptIdOf(terminal))) ?? abort('store_damaged', 'the delivery is not logged')
-  const [digest, terms] = [digestOf(terminal), proof.bundle.marketTerms.body]
+  const digest = digestOf(terminal)
+  const terms = proof.bundle.marketTerms.body
   const { fee, lock } = chargesOf(proof.bundle, buyer.public_key)
   // The lock outlasts the time left to file, and then the retry window.
   const expiry = filingDeadline + terms.filing_window_secs + HOUR_SECS

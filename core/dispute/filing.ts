@@ -105,7 +105,8 @@ async function reserveCharges(
   const { dispute_fee_terminal: offered, dispute_lock_ref: locked } = submission
   const { fee, lock } = chargesOf(bundle, buyer.public_key)
   const { filing_window_secs, decision_rule_refs } = bundle.marketTerms.body
-  const [wrongFee, wrongLock] = [firstDifference(fee, offered), firstDifference(lock, locked)]
+  const wrongFee = firstDifference(fee, offered)
+  const wrongLock = firstDifference(lock, locked)
   ensure(!wrongFee, 'filing_mismatch', `the dispute fee's ${wrongFee} is not the schedule's`)
   ensure(!wrongLock, 'filing_mismatch', `the dispute lock's ${wrongLock} is not the schedule's`)
   ensure(now < locked.expiry, 'filing_mismatch', `the dispute lock expired at ${locked.expiry}`)

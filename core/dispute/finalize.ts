@@ -132,11 +132,10 @@ function requiredIntents({ head, outcome }: Matter, allocationDigest: string, sl
 
 /** A buyer's challenge adds two records: that its fee was collected, and that its bond came back. */
 async function recordIntents(tx: Transaction, { head }: Matter): Promise<Intent[]> {
-  const [subject, challenge_id] = [head.liability_key, head.upheld_challenge_id ?? '']
-  const [terms, fee] = [
-    await tx.find(bond_reservations, { challenge_id }),
-    await effectFor(tx, challenge_id, 'fee'),
-  ]
+  const subject = head.liability_key
+  const challenge_id = head.upheld_challenge_id ?? ''
+  const terms = await tx.find(bond_reservations, { challenge_id })
+  const fee = await effectFor(tx, challenge_id, 'fee')
   if (!terms || !fee) return []
   return [
     {

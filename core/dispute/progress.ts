@@ -82,7 +82,8 @@ export async function challengeStatus(
     'only its parties may follow a challenge',
   )
   const head = await tx.find(liabilities, { liability_key: row.liability_key ?? '' })
-  const [own, ofHead] = [await nextForChallenge(tx, row), await nextForHead(tx, head)]
+  const own = await nextForChallenge(tx, row)
+  const ofHead = await nextForHead(tx, head)
   return {
     schema: 'chio.finding.challenge-status.v1',
     challengeId: challenge_id,
@@ -122,7 +123,8 @@ async function summaryOf(tx: Transaction, head: Head | undefined): Promise<Dispu
 
 async function nextForChallenge(tx: Transaction, row: ChallengeRow): Promise<NextStep> {
   const { challenge_id, state, retry_deadline } = row
-  const [terms, bond] = [await tx.find(bond_reservations, { challenge_id }), await bondOf(tx, row)]
+  const terms = await tx.find(bond_reservations, { challenge_id })
+  const bond = await bondOf(tx, row)
   const stalled = await stalledEffect(tx, challenge_id)
   if (stalled?.waitingFor === 'operator') return stalled
   if (isClosed(state)) return bond === 'locked' ? (stalled ?? waitFor('venue', 'dispose of the bond')) : DONE

@@ -38,11 +38,13 @@ export async function addService(
 
 /** Takes in, or gives back, the difference. What live escrows have reserved stays. */
 export async function setBacking({ tx, nonce }: Scope, service: string, target: number): Promise<void> {
-  const [backing, outside] = [account.backing(service), account.external]
+  const backing = account.backing(service)
+  const outside = account.external
   const held = await balanceOf(tx, backing)
   const reserved = held - (await freeBacking(tx, service))
   ensure(target >= reserved, 'mediator_backing_short', `live escrows have reserved ${reserved} units`)
-  const [subject, units] = [`${backing}:${nonce()}`, Math.abs(target - held)]
+  const subject = `${backing}:${nonce()}`
+  const units = Math.abs(target - held)
   if (target > held) await post(tx, { subject, kind: 'deposit', from: outside, to: backing, units })
   if (target < held) await post(tx, { subject, kind: 'withdrawal', from: backing, to: outside, units })
 }

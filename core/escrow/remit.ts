@@ -34,7 +34,8 @@ export async function remitIn(venue: Venue, buyer: Principal, order: Remittance)
 /** Orders all that a foreign buyer has here to be paid to it at its service. */
 export async function remitOut(scope: Scope, principal_id: string): Promise<void> {
   const { tx, keys } = scope
-  const [buyer, units] = [await tx.get(principals, { principal_id }), await balanceOf(tx, principal_id)]
+  const buyer = await tx.get(principals, { principal_id })
+  const units = await balanceOf(tx, principal_id)
   if (units === 0) return
   const { mediator, beneficiary } = (await serviceOf(scope, buyer)).profile.body
   const order = { mediator, payee: buyer.public_key, amount: usd(units), reference: 'repayment' }
@@ -59,7 +60,8 @@ export async function waitingServices({ tx }: Scope): Promise<{ id: string }[]> 
 
 async function record(tx: Transaction, buyer: Principal, order: Remittance): Promise<void> {
   const { amount, reference } = order.body
-  const [remittance_id, inbound] = [digestOf(order), Number(order.signerKey === buyer.public_key)]
+  const remittance_id = digestOf(order)
+  const inbound = Number(order.signerKey === buyer.public_key)
   await orderRemittance(tx, {
     remittance_id,
     buyer: buyer.principal_id,

@@ -111,11 +111,11 @@ export class EscrowService implements EscrowRail {
     this.requireOurs(terms.mediator, amount)
     const final_at = tx.now + this.finalitySecs
     ensure(final_at < deadline, 'escrow_expired', 'the deposit would not be final before its deadline')
-    const [depositor, beneficiary] = [
-      await partyOf(tx, terms.depositor),
-      await partyOf(tx, terms.beneficiary),
-    ]
-    const [units, to, cover] = [amount.units, account.escrow(escrow_id), await balanceOf(tx, depositor)]
+    const depositor = await partyOf(tx, terms.depositor)
+    const beneficiary = await partyOf(tx, terms.beneficiary)
+    const units = amount.units
+    const to = account.escrow(escrow_id)
+    const cover = await balanceOf(tx, depositor)
     await post(tx, { subject: escrow_id, kind: 'escrow_deposit', from: depositor, to, units })
     const row = { escrow_id, depositor, beneficiary, units, final_at, deadline }
     await create(tx, Deposits, row, () => ({ amount: units, cover }))

@@ -51,7 +51,8 @@ export async function resultOf(venue: Venue, job_id: string): Promise<JobResult 
 
 async function apply(scope: Scope, { job_id, owner }: Job): Promise<Answer> {
   const { tx, settings } = scope
-  const [order, run] = [await Orders.get(tx, job_id), await Runs.get(tx, job_id)]
+  const order = await Orders.get(tx, job_id)
+  const run = await Runs.get(tx, job_id)
   if ('refusal' in run) return run
   if ('reproduce' in order && 'rounds' in run)
     return { reproduction: await signReproduction(scope, order.reproduce, job_id, run.rounds) }

@@ -47,7 +47,8 @@ export async function addPrincipal(venue: Venue, scope: Scope, enrolment: Enrolm
     'only a buyer with its own public key can settle through escrow',
   )
   const escrow = escrow_service === null ? undefined : await serviceNamed(scope, escrow_service)
-  const [salt, token] = [scope.nonce(), `${role}_${scope.nonce()}`]
+  const salt = scope.nonce()
+  const token = `${role}_${scope.nonce()}`
   const public_key = ownKey ?? keys.signers.of(salt).key
   const payout_destination = enrolment.payoutDestination ?? `0x${sha256(public_key).slice(0, 40)}`
   ensure(payout_destination !== COMMUNITY_FUND, 'bad_setting', "that destination is the community fund's")

@@ -30,7 +30,8 @@ export const sameRunnerMembers = (one: string | undefined, other: string | undef
 
 /** One package.json with the runner's members of another; undefined unless both are JSON objects. */
 export function withRunnerMembers(into: string | undefined, from: string | undefined): string | undefined {
-  const [target, source] = [parse(into), parse(from)]
+  const target = parse(into)
+  const source = parse(from)
   return target && source && `${JSON.stringify({ ...target, ...runnerPart(source) }, undefined, 2)}\n`
 }
 

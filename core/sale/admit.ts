@@ -121,11 +121,9 @@ const termsOf = (draft: Draft) => ({
 })
 
 function pinnedBy({ bundle }: ProofBundle) {
-  const [admission, profile, terms] = [
-    bundle.admission.body,
-    bundle.verifierProfile.body,
-    bundle.marketTerms.body,
-  ]
+  const admission = bundle.admission.body
+  const profile = bundle.verifierProfile.body
+  const terms = bundle.marketTerms.body
   return {
     admission_id: admission.admission_id,
     envelope_sha256: digestOf(bundle.admission),

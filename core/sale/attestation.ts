@@ -53,7 +53,8 @@ export function sealAdmission(
   const { finding_id } = bundle.finding
   const { publicationFee, participationFee } = bundle.feeSchedule.body
   const { purchase_authority, failed_delivery_authority } = bundle.verifierProfile.body
-  const [listing_id, digests] = [listingId(finding_id), boundDigests(bundle)]
+  const listing_id = listingId(finding_id)
+  const digests = boundDigests(bundle)
   const paid = {
     payer: seller.principal_id,
     pool_principal_id: names.AUDIT_POOL.principal_id,

@@ -125,10 +125,8 @@ export async function resolveFinding(tx: Transaction, typed: string): Promise<st
 export async function describe(scope: Scope, prefix: string): Promise<Description> {
   const { tx } = scope
   const finding_id = await resolveFinding(tx, prefix)
-  const [listing, retraction] = [
-    await tx.find(admissions, { finding_id }),
-    await tx.find(retractions, { finding_id }),
-  ]
+  const listing = await tx.find(admissions, { finding_id })
+  const retraction = await tx.find(retractions, { finding_id })
   return {
     findingId: finding_id,
     finding: await Findings.get(tx, finding_id),

@@ -63,7 +63,8 @@ export function lookUp(venue: Venue, buyer: Principal, requestId: string): Promi
   return venue.read(async (scope) => {
     const { id, quote } = await quotedTo(scope, buyer, requestId)
     const { state, finding_id } = await scope.tx.get(reservations, { reservation_id: id })
-    const [acceptedBid, terminal] = [await Acceptances.find(scope.tx, id), await Terminals.find(scope.tx, id)]
+    const acceptedBid = await Acceptances.find(scope.tx, id)
+    const terminal = await Terminals.find(scope.tx, id)
     return { requestId, findingId: finding_id, state, quote, acceptedBid, terminal }
   })
 }

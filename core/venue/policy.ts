@@ -34,11 +34,13 @@ export async function gate(
   id: string,
 ): Promise<void> {
   if (!settings.policy) return
-  const [policy, { judge, readsOf }] = [await policyIn(settings.policy), await engine()]
+  const policy = await policyIn(settings.policy)
+  const { judge, readsOf } = await engine()
   const kinds = readsOf(policy, write)
   if (kinds.length === 0) return
 
-  const [before, added]: [Partial<VenueFacts>, Partial<VenueFacts>] = [{}, {}]
+  const before: Partial<VenueFacts> = {}
+  const added: Partial<VenueFacts> = {}
   for (const kind of new Set([...kinds, WRITTEN[write]])) {
     const rows: readonly { id: string }[] = await LOADERS[kind](tx)
     const isNew = (row: { id: string }): boolean => kind === WRITTEN[write] && row.id === id

@@ -25,7 +25,8 @@ export class Vault {
   }
 
   seal(plain: Uint8Array | string): Sealed {
-    const [digest, nonce] = [sha256(plain), this.random(NONCE_BYTES)]
+    const digest = sha256(plain)
+    const nonce = this.random(NONCE_BYTES)
     const cipher = createCipheriv('aes-256-gcm', this.key, nonce).setAAD(Buffer.from(digest))
     const text = [cipher.update(plain), cipher.final()]
     return { sha256: digest, sealed: Buffer.concat([nonce, cipher.getAuthTag(), ...text]) }

@@ -53,7 +53,8 @@ export const membership: Judge = (given) => {
 export const kernelTrust: Judge = (given) => {
   const { evidence, trust, now } = given
   if (!evidence.evidenceCheckpoint) return NO_RECEIPTS
-  const [producer, log] = [producerOf(given).key, evidence.evidenceCheckpoint.body.kernel_key]
+  const producer = producerOf(given).key
+  const log = evidence.evidenceCheckpoint.body.kernel_key
   const isProducer = trust
     .rolesOf(producer)
     .some((role) => role === 'production' || role.startsWith('evidence:'))
@@ -130,7 +131,8 @@ function demandProduced(given: Case, receipt: LoggedReceipt['receipt']): void {
 
 function demandLogged(given: Case, logged: LoggedReceipt): void {
   const { receipt, checkpoint } = logged
-  const [log, signedAt] = [logSignerIn(profileOf(given), checkpoint), checkpoint.body.issued_at]
+  const log = logSignerIn(profileOf(given), checkpoint)
+  const signedAt = checkpoint.body.issued_at
   demand(
     log && given.trust.isInGoodStanding(log, signedAt, given.now),
     'the log is not pinned and in good standing',

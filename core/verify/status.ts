@@ -62,7 +62,8 @@ export async function checkStatusAnswer(
 
 /** The feed's newest certified operator key: the pinned one, unless it has been rotated since. */
 export function currentFeed(market: Market, keys: KeyEvidence): OperatorAuthorization {
-  const [pinned, trust] = [pinnedFeed(market), new Trust(market, keys)]
+  const pinned = pinnedFeed(market)
+  const trust = new Trust(market, keys)
   const operator = keys.certificates
     .flatMap(({ body }) => trust.find('status-feed-operator', body.policy.key) ?? [])
     .reduce((newest, next) => (next.key_epoch > newest.key_epoch ? next : newest), pinned.operator)

@@ -47,7 +47,8 @@ export const disputeLaws: Law[] = [
     *ofState(world) {
       for (const { id, state, units } of world.bonds) {
         const challenge = one(world.challenges, id)
-        const [returned, forfeited] = [moved(world, id, 'bond_return'), moved(world, id, 'bond_forfeit')]
+        const returned = moved(world, id, 'bond_return')
+        const forfeited = moved(world, id, 'bond_forfeit')
         const sums = `${returned} of ${units} returned and ${forfeited} forfeited`
         // The rail returns a bond before its row can say so.
         const returns = { locked: [0, units], returned: [units], forfeited: [0] }[state]

@@ -92,7 +92,8 @@ export const saleLaws: Law[] = [
         if (maximumExposure <= 0 || maximumExposure > locked)
           yield `${id} locks ${locked} for a maximum exposure of ${maximumExposure}`
         const exposure = prices(purchases(world, id, 'open', 'slot_reserved', 'consumed'))
-        const [stake, held] = [locked - maximumExposure, balance(world, `collateral:${id}`)]
+        const stake = locked - maximumExposure
+        const held = balance(world, `collateral:${id}`)
         if (held < stake + exposure && payoutsOf(world, id).length === 0)
           yield `${id} has ${held} of collateral, for a stake of ${stake} and an exposure of ${exposure}`
       }

@@ -8,7 +8,8 @@ import type { Read } from './space.js'
  * The clock. A row waits on at most one deadline in each state, and is either just before it or just after.
  * Any row's deadline may pass at any moment, which covers every length of every window.
  */
-export const [EARLY, LATE] = [1, 2]
+export const EARLY = 1
+export const LATE = 2
 /** The time of everything that an earlier transaction did. */
 export const PAST = 0
 

@@ -4,7 +4,8 @@ import { type Action, action, type Draft, EARLY, lapse, LATE, nowAt, only } from
 import { exposureOf, FINDING, highestSlot, PRICE, saleability } from './sale.js'
 
 const MATCHED = 'matched_pending_escrow_settlement'
-const [ID, HELD] = ['p1', 'p1 at the service']
+const ID = 'p1'
+const HELD = 'p1 at the service'
 const POT = `escrow:${HELD}`
 const BACKING = 'backing:service'
 export const PARTIES = { depositor: 'alice at the service', beneficiary: 'the venue at the service' }

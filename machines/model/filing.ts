@@ -5,7 +5,8 @@ import { type Action, action, type Draft, EARLY, lapse, LATE, nowAt, only, PAST 
 import { carryOut, fence, type Intent, isConfirmed, keyOf, onFaultyRail, payment } from './rail.js'
 import { FINDING, isSlashed } from './sale.js'
 
-export const [FEE, BOND] = [1, 5]
+export const FEE = 1
+export const BOND = 5
 const POOL = 'pool:local-challenge-administration'
 
 export const audit = (id: string): Action[] => [

@@ -38,7 +38,8 @@ import {
 const SALE = [allocation, admission, reservation, hold]
 const LANE = [challenge, liability, effect, block, retraction]
 const ANY: Verdict[] = ['UPHOLD', 'REJECT', 'INDETERMINATE']
-const [FIRST, SECOND] = [headName(1), headName(2)]
+const FIRST = headName(1)
+const SECOND = headName(2)
 
 const alicesPurchase = purchase('p1', 'alice')
 

@@ -18,7 +18,8 @@ import {
 export const FINDING = 'fix'
 export const COLLATERAL = `collateral:${FINDING}`
 /** The stake is below the price, so that a penalty which misses one sale cannot hide behind it. */
-export const [STAKE, PRICE] = [3, 10]
+export const STAKE = 3
+export const PRICE = 10
 
 export interface Terms {
   readonly maxSales: number

@@ -42,7 +42,8 @@ export class Space {
         asked.add(position)
         return values[valueAt(state, position)]
       })
-      let [siblings, index] = [top, 0]
+      let siblings = top
+      let index = 0
       for (const position of asked) {
         siblings = (siblings[index] ??= { position, children: [] }).children
         index = valueAt(state, position)

@@ -128,7 +128,8 @@ async function gatedWrite(where: string, [small, large]: Store[]): Promise<Figur
 
 export async function argonFigures({ bin, root }: Setting): Promise<Figure[]> {
   const figures = WORKLOADS.flatMap((workload) => againstProlog({ bin, root }, workload))
-  const [program, settings] = [right(build(packageOf(STAFF))), { today: '2026-01-01' }]
+  const program = right(build(packageOf(STAFF)))
+  const settings = { today: '2026-01-01' }
   figures.push(
     await gatedWrite(
       'to a store in memory',

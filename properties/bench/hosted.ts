@@ -34,7 +34,8 @@ export async function hostedFigures(bin = process.env.CHIO_BIN ?? 'dist/chio.js'
   try {
     const plain = operator('init', '--directory', join(root, 'plain'), '--repository-root', root)
     const sqlite = await rate(bin, plain.profile, plain.profile, 1)
-    const [one, two] = [await onReplicas(1), await onReplicas(2)]
+    const one = await onReplicas(1)
+    const two = await onReplicas(2)
     const unit = 'purchases/s'
     return [
       {

@@ -38,7 +38,8 @@ export async function load(url: URL, next: () => string | undefined): Promise<nu
     const socket = connect({ host: url.hostname, port: Number(url.port), noDelay: true }).setEncoding(
       'latin1',
     )
-    let [answer, began] = ['', 0]
+    let answer = ''
+    let began = 0
     const send = () => {
       const request = next()
       ;[answer, began] = ['', performance.now()]

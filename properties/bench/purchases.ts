@@ -16,7 +16,9 @@ export async function purchaseFigures({ bin, root }: Setting): Promise<Figure[]>
   const findings = (WARM_UP_ROUNDS + ROUNDS) * FINDINGS_A_ROUND
   const requests = [...(await stock(profile, { buyers: CONNECTIONS, findings }))]
   const floor = purchaseFloor(root)
-  const [costs, floors, latencies]: number[][] = [[], [], []]
+  const costs: number[] = []
+  const floors: number[] = []
+  const latencies: number[] = []
   await whileServing(bin, ['--profile', profile], async ({ url }) => {
     for (let round = -WARM_UP_ROUNDS; round < ROUNDS; round++) {
       const batch = requests.splice(0, CONNECTIONS * FINDINGS_A_ROUND)

@@ -17,12 +17,15 @@ import { addBuyers, buy, foundVenue, many, SELLER } from './venue.js'
 const ROUNDS = 3
 
 export async function settleFigures({ root }: Setting): Promise<Figure[]> {
-  const [large, small]: number[][] = [[], []]
+  const large: number[] = []
+  const small: number[] = []
   for (let round = 0; round < ROUNDS; round++) {
     large.push(await settling(join(root, `large-${round}`), 4000))
     small.push(await settling(join(root, `small-${round}`), 400))
   }
-  const [measure, value, baseline] = ['Settling a head with 4,000 buyers', median(large), median(small)]
+  const measure = 'Settling a head with 4,000 buyers'
+  const value = median(large)
+  const baseline = median(small)
   return [{ measure, value, against: 'with 400', baseline, unit: 'ms', atMost: 12 }]
 }
 

@@ -17,7 +17,8 @@ const node = (...args: string[]) => 1000 * meter([process.execPath, ...args], {}
 
 export async function startupFigures({ bin, root }: Setting): Promise<Figure[]> {
   const profile = await foundVenue(root)
-  const [credential, proof] = [join(dirname(profile), FILES.buyerClient), join(root, 'proof.json')]
+  const credential = join(dirname(profile), FILES.buyerClient)
+  const proof = join(root, 'proof.json')
   const ids = await withSite(profile, async ({ venue }) => {
     const ids = await many(ROUNDS, () => listFix(venue, SELLER))
     writeFileSync(proof, canonical(await venue.read((scope) => proofOf(scope, ids[0]))))

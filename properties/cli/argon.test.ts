@@ -54,7 +54,8 @@ test("the probe gives the design's rows, tags, counts, codes and exit statuses",
 test.each(['argon-tutorial', 'argon-reference', 'policy'])(
   'the examples of docs/%s.md run as shown',
   (page) => {
-    const [cwd, path] = [scratch(), scratch()]
+    const cwd = scratch()
+    const path = scratch()
     symlinkSync(bin, join(path, 'chio'))
     cpSync('spec/examples', join(cwd, 'spec/examples'), { recursive: true })
     const files: Record<string, string> = {}

@@ -19,7 +19,8 @@ it.concurrent.for(DIALECTS)(
   async (dialect, test) => {
     await needsLevel(test, 'strict')
     const venue = await served(dialect === 'postgres' ? ['--database', await freshDatabase(test)] : [])
-    const [seller, buyer] = [readJson(venue.seller), readJson(venue.buyer)]
+    const seller = readJson(venue.seller)
+    const buyer = readJson(venue.buyer)
     const { market } = buyer
     const file = (name, value) => (
       writeFileSync(join(venue.root, name), canonicalize(value)),
@@ -241,11 +242,9 @@ it.concurrent.for(DIALECTS)(
       checkpoint_sha256: digest(proof.evidenceCheckpoint.body),
     }
     const refTo = (receipt) => ({ receipt_id: receipt.id, receipt_sha256: digest(receipt) })
-    const [filed_at, { purchase_key }, purchase_record_envelope_sha256] = [
-      Math.floor(Date.now() / 1000),
-      result.purchaseRecord.body,
-      digest(result.purchaseRecord),
-    ]
+    const filed_at = Math.floor(Date.now() / 1000)
+    const { purchase_key } = result.purchaseRecord.body
+    const purchase_record_envelope_sha256 = digest(result.purchaseRecord)
     const bond = marketTerms.body.challenge_bond_limits.find(
       (limit) => limit.guarantee_class === 'deterministic_replay',
     ).min_bond

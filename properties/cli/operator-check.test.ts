@@ -5,7 +5,8 @@ import { expect, test } from 'vitest'
 import { chio, scratch } from '../support/index.js'
 
 test('it passes a sound venue, and opens a damaged one to name each fault', async () => {
-  const [directory, root] = [scratch(), scratch()]
+  const directory = scratch()
+  const root = scratch()
   const founding = ['--directory', directory, '--repository-root', root, '--sandbox', 'none']
   expect(await chio(['finding', 'operator', 'init', ...founding])).toMatchObject({ code: 0 })
   const check = (...flags) =>

@@ -50,7 +50,8 @@ async function exercised(test) {
     )
     return client
   }
-  const [buyer, seller] = [watch(await at.market.buyer('buyer')), watch(at.seller)]
+  const buyer = watch(await at.market.buyer('buyer'))
+  const seller = watch(at.seller)
   const id = await at.list('seller', { patch: SECRET })
   const { request, result } = await buyer.buy({ findingId: id, maxPrice: PRICE })
   await order(buyer, requestOf(buyer, at.id))
@@ -197,7 +198,8 @@ it.concurrent(
   'limits the rate of each caller apart, with Retry-After, and the client waits it out',
   async (test) => {
     const market = await openMarket(test)
-    const [eager, other] = [await market.buyer('eager'), await market.buyer('other')]
+    const eager = await market.buyer('eager')
+    const other = await market.buyer('other')
     await market.venue.write((scope) => configure(market.venue, scope, { rateLimit: 3 }))
     const ask = (buyer) => sender(market.endpoint)(routes.account, {}, undefined, buyer.token)
     const answers = await Promise.all(Array.from({ length: 60 }, () => ask(eager)))
@@ -222,10 +224,8 @@ it.concurrent(
     )
     expect(writes.filter(isRefused).map(({ left }) => left.code)).toEqual(['store_unavailable'])
 
-    const [greedy, modest] = [
-      (await market.seller('greedy')).principal,
-      (await market.seller('modest')).principal,
-    ]
+    const greedy = (await market.seller('greedy')).principal
+    const modest = (await market.seller('modest')).principal
     await market.venue.write(async (scope) => {
       const submit = (seller, nonce) => {
         const fix = {

@@ -25,7 +25,8 @@ test('on a phone, every page fits, no label is covered or too small, and every l
   const tab = await open(t, 'index.html', { viewport: { width: 360, height: 740 } })
   const names = readdirSync(directory).filter((name) => name.endsWith('.html'))
   expect(names).toHaveLength(lifecycles.length + 4)
-  const [places, wanted] = [[], new Set()]
+  const places = []
+  const wanted = new Set()
   for (const name of names) {
     await tab.goto(pathToFileURL(join(directory, name)).href)
     const { links, ids, ...faults } = await tab.evaluate(survey)

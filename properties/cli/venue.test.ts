@@ -27,7 +27,8 @@ it.concurrent(
       readdirSync(venue.directory, { withFileTypes: true }).flatMap((entry) =>
         entry.isFile() ? readFileSync(join(venue.directory, entry.name), 'hex') : [],
       )
-    const [before, init] = [bytes(), ['finding', 'operator', 'init', ...venue.init]]
+    const before = bytes()
+    const init = ['finding', 'operator', 'init', ...venue.init]
     await json(init)
     expect((await refused([...init, '--claim-window', '1d'])).code).toBe('conflict')
     expect(bytes()).toEqual(before)
@@ -106,7 +107,8 @@ it.concurrent('a refused sale or purchase names its stage and cause, and moves n
 
   await venue.operator('configure', 'test-timeout=5m')
   const { findingId } = await json(sell(...check))
-  const [listed, patch] = [await venue.balances(), join(venue.root, 'fix.patch')]
+  const listed = await venue.balances()
+  const patch = join(venue.root, 'fix.patch')
   const buy = (credential, price, to = patch) =>
     refused([
       'finding',
@@ -226,7 +228,8 @@ it.concurrent('profiles and credentials read the same as editors save them', asy
   const pretty = (path) => JSON.stringify(readJson(path), null, '\t')
   const windows = (path) => writeFileSync(path, `\ufeff${pretty(path).replaceAll('\n', '\r\n')}\r\n`)
   const account = ['finding', 'account', '--credential', venue.buyer]
-  const [clean, wide] = [await json(account), join(venue.root, 'wide.json')]
+  const clean = await json(account)
+  const wide = join(venue.root, 'wide.json')
   writeFileSync(wide, Buffer.from(`\ufeff${pretty(venue.buyer)}`, 'utf16le'))
   for (const path of [venue.buyer, venue.profile]) windows(path)
   expect([await json(account), await venue.balances()]).toEqual([clean, UNTOUCHED])

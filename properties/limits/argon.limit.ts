@@ -213,7 +213,8 @@ describe('characters that format! makes', () => {
 
 /** `pair` has `count` tuples, of which all but the last few are a product. */
 function pairs(count) {
-  const [rows, rest] = [Math.floor(count / 5000), count % 5000]
+  const rows = Math.floor(count / 5000)
+  const rest = count % 5000
   return `${numbers('a', rows)} ${numbers('b', 5000)} ${numbers('c', rest)}
     derive pair(x, y) :- a(x), b(y); derive pair(-1, y) :- c(y);`
 }

@@ -66,7 +66,8 @@ describe('files', () => {
   })
 
   it('the input of a bid ceiling', async () => {
-    const [digest, currency] = ['d'.repeat(64), 'USD']
+    const digest = 'd'.repeat(64)
+    const currency = 'USD'
     const input = canonical({
       estimate: {
         ...{ units: '900', currency, provenance: 'buyer_fresh_metered_quote_v1' },
@@ -88,7 +89,9 @@ describe('files', () => {
 describe('a sale', () => {
   it('a payload is authored, admitted and delivered whole', async () => {
     const venue = await served()
-    const [payload, draft, bought] = [randomBytes(limits.MAX_PAYLOAD_BYTES + 1), newPath(), newPath()]
+    const payload = randomBytes(limits.MAX_PAYLOAD_BYTES + 1)
+    const draft = newPath()
+    const bought = newPath()
     const key = saved('1'.repeat(64))
     await bothSides(limits.MAX_PAYLOAD_BYTES, (bytes) => [
       ...['finding', 'author', '--credential', venue.seller, '--key', key, '--output', draft],
@@ -119,7 +122,8 @@ describe('a sale', () => {
     const findingOf = (bytes) =>
       sized(bytes, (next) => sealFinding({ ...claim, evidence_receipt_ids: times(256, next) }, ISSUER))
     const { MAX_FINDING_BYTES: limit } = limits
-    const [verifying, as] = [['finding', 'verify', '--integrity-only'], saved(seller.credential)]
+    const verifying = ['finding', 'verify', '--integrity-only']
+    const as = saved(seller.credential)
     const publishing = (bytes) => [
       'finding',
       'publish',
@@ -131,7 +135,8 @@ describe('a sale', () => {
     const { finding_id } = await bothSides(limit, publishing)
     const offline = await bothSides(limit, (bytes) => [...verifying, '--file', saved(findingOf(bytes))])
     expect(await json([...verifying, '--credential', as, '--id', finding_id])).toEqual(offline)
-    const [url, token] = [`${endpoint}/v1/findings/publish`, seller.credential.bearerToken]
+    const url = `${endpoint}/v1/findings/publish`
+    const token = seller.credential.bearerToken
     expect(await posted(url, token, canonical(findingOf(limit + 1)))).toMatch(`limit of ${limit} bytes`)
   })
 
@@ -181,7 +186,8 @@ describe('a sale', () => {
 
   it('a status epoch, and a status proof', async (test) => {
     const { id: findingId, site, clock } = await lane(test, { buyers: 0 })
-    const [now, pinned] = [clock(), pinnedFeed(site.profile.market)]
+    const now = clock()
+    const pinned = pinnedFeed(site.profile.market)
     const operator = { ...pinned.operator, authority_id: longest(), key: ISSUER.key }
     const authorization = { ...pinned, feed_id: longest(), operator }
     const place = {

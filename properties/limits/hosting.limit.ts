@@ -27,7 +27,8 @@ const expectRefused = async (args: string[], words: string) =>
   expect((await refused(args)).message).toContain(words)
 
 test('tenants, and the size of a profile', async (context) => {
-  const [host, database] = [await hosted(), await freshDatabase(context)]
+  const host = await hosted()
+  const database = await freshDatabase(context)
   await host.add('first', database)
   // A disabled tenant counts, and needs no schema.
   const addDisabled = (count: number) =>

@@ -159,10 +159,8 @@ test("git's listing of a revision", async () => {
   const listed = (...paths: string[]) => paths.reduce((sum, path) => sum + 57 + 5 + path.length, 0)
   const listingOf = (bytes: number) =>
     padded(venue.repositories, (repo) => {
-      const [id, named] = [
-        blob(repo, ''),
-        (index: number) => `${directories.at(-1)}/${String(index).padEnd(100, 'x')}`,
-      ]
+      const id = blob(repo, '')
+      const named = (index: number) => `${directories.at(-1)}/${String(index).padEnd(100, 'x')}`
       const room = bytes - listed(...Object.keys(BROKEN), ...directories)
       const count = Math.floor(room / listed(named(0)))
       const spare = room % listed(named(0))
@@ -266,7 +264,8 @@ describe('with the timers held', () => {
   test('the commands of a phase share its time', async () => {
     const { MAX_PHASE_MILLIS } = limit
     const phaseOf = async (millis: number) => {
-      const [first, second] = [gate(), gate()]
+      const first = gate()
+      const second = gate()
       const tests = [first.command, `${second.command}; sh check.sh`]
       const verified = verify(repository(), { tests }, { level: 'none' })
       await first.holdFor(MAX_PHASE_MILLIS / 2)
@@ -282,9 +281,12 @@ describe('with the timers held', () => {
 
   test('a git operation', async () => {
     const { MAX_GIT_MILLIS } = limit
-    const [repo, git, { PATH }] = [repository(), findProgram('git'), process.env]
+    const repo = repository()
+    const git = findProgram('git')
+    const { PATH } = process.env
     const operationOf = async (millis: number) => {
-      const [slow, bin] = [gate(), scratch()]
+      const slow = gate()
+      const bin = scratch()
       writeFiles(bin, { git: { executable: `#!/bin/sh\n${slow.command}; exec ${git} "$@"` } })
       vi.stubEnv('PATH', `${bin}:${PATH}`)
       const verified = verify(repo)

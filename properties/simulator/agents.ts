@@ -75,7 +75,8 @@ export class Agents {
   }
 
   sell(runs = this.dice.pick(RUNS)): Errand {
-    const [seller, terms] = [this.dice.pick(this.sellers), this.terms()]
+    const seller = this.dice.pick(this.sellers)
+    const terms = this.terms()
     return {
       name: 'sell',
       send: () => listFix(this.venue, seller.id, terms),
@@ -85,7 +86,8 @@ export class Agents {
 
   /** A finding whose payload stays with its seller's provider. */
   author(): Errand {
-    const [seller, payload] = [this.dice.pick(this.sellers), Buffer.from(this.nonce())]
+    const seller = this.dice.pick(this.sellers)
+    const payload = Buffer.from(this.nonce())
     const observation = { tool: 'search', resultSha256: sha256(payload), costUnits: 1 }
     const about = { topic: 'research/simulated', contextSha256: this.nonce(), outcome: 'null_result' }
     const evidence = { guarantee: 'metered_attested', evidenceClass: 'observed', observations: [observation] }
@@ -111,7 +113,8 @@ export class Agents {
 
   /** By the door at which the buyer signs, or the one at which the venue signs for it. */
   buy(door = this.dice.pick(['bid', 'custodial'])): Errand {
-    const [buyer, { id }] = [this.dice.pick(this.buyers), this.recent(this.listings)]
+    const buyer = this.dice.pick(this.buyers)
+    const { id } = this.recent(this.listings)
     const poolId = this.dice.chance(30) ? this.pools.at(-1) : undefined
     const order = {
       findingId: id,
@@ -140,7 +143,8 @@ export class Agents {
   }
 
   challenge(): Errand {
-    const [{ id, buyer, kind }, requestId] = [this.recent(this.standing), this.nonce()]
+    const { id, buyer, kind } = this.recent(this.standing)
+    const requestId = this.nonce()
     const file = (document): Errand => ({
       name: 'file',
       send: () => buyer.challenge(id, document),
@@ -185,7 +189,8 @@ export class Agents {
   }
 
   pool(): Errand {
-    const [id, buyers] = [`pool-${this.nonce().slice(0, 8)}`, this.buyers.map((buyer) => buyer.id)]
+    const id = `pool-${this.nonce().slice(0, 8)}`
+    const buyers = this.buyers.map((buyer) => buyer.id)
     const terms = { id, funder: this.dice.pick(buyers), units: 2 * PRICE + 1, buyers, lifetimeSecs: 400 }
     return {
       name: 'pool',
@@ -195,7 +200,8 @@ export class Agents {
   }
 
   bank(): Errand {
-    const [{ id }, reference] = [this.dice.pick([...this.buyers, ...this.sellers]), this.nonce()]
+    const { id } = this.dice.pick([...this.buyers, ...this.sellers])
+    const reference = this.nonce()
     const [move, sign] = this.dice.pick([
       [deposit, 1],
       [withdrawal, -1],

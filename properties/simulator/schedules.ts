@@ -33,7 +33,8 @@ export const randomSchedule = (seed: number, place: Place, rounds = 60) =>
       run.lostReplyPercent = 15
       for (let round = 0; round < rounds; round++) {
         const { appeals, duties } = await run.governance()
-        const [hasListing, hasBuyer] = [agents.listings.length > 0, agents.standing.length > 0]
+        const hasListing = agents.listings.length > 0
+        const hasBuyer = agents.standing.length > 0
         const wishes: [percent: number, errand: () => Errand][] = [
           [hasListing ? 8 : 60, () => agents.sell()],
           [4, () => agents.author()],

@@ -15,7 +15,9 @@ import { needs } from '../support/index.js'
 import { seed } from '../support/seed.js'
 import { eventually, initialized } from '../support/served.js'
 
-const [BUYERS, PRICE, OPENING] = [8, 300, 100_000]
+const BUYERS = 8
+const PRICE = 300
+const OPENING = 100_000
 
 /** A venue in which each buyer wants every listing. */
 async function stocked(listings: number) {
@@ -66,7 +68,8 @@ async function stocked(listings: number) {
 }
 
 test('killed again and again under load, it loses no acknowledged purchase', async () => {
-  const [venue, dice] = [await stocked(20), new Dice(seed)]
+  const venue = await stocked(20)
+  const dice = new Dice(seed)
   let server = await venue.serve()
   for (let kills = 0; kills < 5; kills++) {
     const before = venue.answered.length

@@ -116,7 +116,8 @@ export class Simulation {
   /** What sellers and the operator may now do about heads. */
   async governance(): Promise<{ appeals: Errand[]; duties: Errand[] }> {
     const { agents } = this
-    const [appeals, duties] = [[], []]
+    const appeals = []
+    const duties = []
     for (const { liability_key, finding_id: id, state } of await this.all(tables.liabilities)) {
       const has = async (table, state) => (await this.all(table, { liability_key, state })).length > 0
       if (await has(tables.appeals, 'undecided')) duties.push(agents.decide(id))

@@ -123,7 +123,8 @@ function spelled(value, order = (names) => names.sort(), gap = '') {
 test('every layout of a value has one canonical form, and only that form is signed input', () => {
   fc.assert(
     fc.property(json, fc.constantFrom('', ' ', '\r\n\t'), (value, gap) => {
-      const [text, other] = [canonical(value), spelled(value, (names) => names.reverse(), gap)]
+      const text = canonical(value)
+      const other = spelled(value, (names) => names.reverse(), gap)
       expect(text).toBe(spelled(value))
       expect(canonical(must(strict(Buffer.from(text))))).toBe(text)
       expect(canonical(must(loose(other)))).toBe(text)

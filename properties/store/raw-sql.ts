@@ -150,7 +150,8 @@ function* lifecycleProbes(dialect: string, { table, lifecycle }: Guarded, sql: S
         yield { given: reach(from), tried: sql.update(1, { state, [name]: count }), refusal }
       }
     for (const name of [...writeOnce, ...latest]) {
-      const [once, other] = [sql.of(1, [name]), sql.of(2, [name])]
+      const once = sql.of(1, [name])
+      const other = sql.of(2, [name])
       yield { given: reach(from), tried: sql.update(1, { state, ...once }) }
       if (from === initial) continue
       const given = reach(from, once)

@@ -37,10 +37,8 @@ const KINDS = {
     format: venueFormat,
     async make(directory, test) {
       const at = await lane(test, { buyers: 2 })
-      const [other, retracted] = [
-        await at.list('seller', { patch: 'the kept patch' }),
-        await at.list('seller'),
-      ]
+      const other = await at.list('seller', { patch: 'the kept patch' })
+      const retracted = await at.list('seller')
       await at.buyer.buy({ findingId: other, maxPrice: 300 })
       await at.seller.admit(await at.seller.author(claimOf(), ISSUER))
       await at.seller.retract(retracted)
@@ -151,7 +149,8 @@ const schemaOf = (directory) =>
   )
 
 function unpacked(name: string) {
-  const [directory, { files, ...kept }] = [scratch(), JSON.parse(gunzipSync(readFileSync(join(HERE, name))))]
+  const directory = scratch()
+  const { files, ...kept } = JSON.parse(gunzipSync(readFileSync(join(HERE, name))))
   for (const [path, content] of Object.entries(files)) {
     mkdirSync(dirname(join(directory, path)), { recursive: true })
     writeFileSync(join(directory, path), Buffer.from(content, 'base64'), { mode: 0o600 })
@@ -201,8 +200,10 @@ describe.for(Object.entries(KINDS))('%s', ([kind, { format, make, reading, use }
 
 it.for(DIALECTS)('a backup taken during sales on %s is one lawful snapshot', async (dialect, test) => {
   const at = await lane(test, { dialect, buyers: 0 })
-  const [id, output] = [await at.list('seller', { priceUnits: 1, maxSales: 4096 }), scratch()]
-  let [isCopying, sales] = [true, 0]
+  const id = await at.list('seller', { priceUnits: 1, maxSales: 4096 })
+  const output = scratch()
+  let isCopying = true
+  let sales = 0
   const sell = async () => {
     const buyer = await at.market.buyer(`shopper${sales}`)
     await order(buyer, requestOf(buyer, id))

@@ -34,7 +34,8 @@ export async function runGuide(
   for (const port of new Set(script.match(/\b7(1(4[3-9]|5\d)|20\d)\b/g)))
     script = script.replaceAll(new RegExp(`\\b${port}\\b`, 'g'), String(await freePort()))
 
-  const [home, cwd] = [scratch(), scratch()]
+  const home = scratch()
+  const cwd = scratch()
   mkdirSync(join(home, 'bin'))
   symlinkSync(bin, join(home, 'bin/chio'))
   const identity = {

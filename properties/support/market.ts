@@ -38,7 +38,8 @@ export type Market = Awaited<ReturnType<typeof openMarket>>
 
 /** It is closed when the test ends. */
 export async function openMarket(test: TestContext, options: MarketOptions = {}) {
-  const [root, repositories] = [scratch(), scratch()]
+  const root = scratch()
+  const repositories = scratch()
   const directory = join(root, 'market')
   let now = options.start ?? Math.floor(Date.now() / 1000)
   const clock = () => now

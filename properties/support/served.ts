@@ -50,7 +50,9 @@ export type Served = Awaited<ReturnType<typeof initialized>>
 
 /** Runs `operator init` with these further flags. */
 export async function initialized(flags: string[] = []) {
-  const [root, repositories, port] = [scratch(), scratch(), await freePort()]
+  const root = scratch()
+  const repositories = scratch()
+  const port = await freePort()
   const directory = join(root, 'market')
   const init = [
     '--directory',

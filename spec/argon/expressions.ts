@@ -6,7 +6,10 @@ import { kindOf, parseDate, parseNumber, plain, stringValue, type Value } from '
 
 const LEVELS = ['||', '&&', 'not', '== != < <= > >= : in', '+ -', '* /']
 const PRECEDENCE = new Map(LEVELS.flatMap((ops, level) => ops.split(' ').map((op) => [op, level] as const)))
-const [NOT, COMPARISON, SUM, SIGN] = [2, 3, 4, 6]
+const NOT = 2
+const COMPARISON = 3
+const SUM = 4
+const SIGN = 6
 const FOLDS: readonly Fold[] = ['sum', 'min', 'max', 'avg']
 const ESCAPES: Readonly<Record<string, string>> = { n: '\n', r: '\r', t: '\t', '"': '"', '\\': '\\' }
 

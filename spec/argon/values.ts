@@ -79,7 +79,8 @@ export function numberValue([numerator, denominator]: Ratio): Value {
   if (denominator === 1n) return String(numerator)
   const sign = numerator !== 0n && numerator < 0n !== denominator < 0n ? '-' : ''
   const divisor = gcd(abs(numerator), abs(denominator))
-  const [top, bottom] = [abs(numerator) / divisor, abs(denominator) / divisor]
+  const top = abs(numerator) / divisor
+  const bottom = abs(denominator) / divisor
   // A denominator of only twos and fives divides a power of ten with no more places than it has bits.
   const places = bottom.toString(2).length
   const scaled = top * 10n ** BigInt(places)
@@ -118,7 +119,8 @@ export function compareValues(a: Value, b: Value): number {
   // Rounding keeps order, so numbers whose doubles differ need no exact arithmetic.
   const rough = Number(a) - Number(b)
   if (rough) return Math.sign(rough)
-  const [[p, q], [r, s]] = [ratioOf(a), ratioOf(b)]
+  const [p, q] = ratioOf(a)
+  const [r, s] = ratioOf(b)
   return Math.sign(Number(p * s - r * q))
 }
 

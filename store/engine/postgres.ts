@@ -32,7 +32,8 @@ const timed = (fence: string): string =>
 export function postgres(url: string): Backend {
   // A pool would read the URL only at its first query.
   clientFor(url)
-  const [writer, reader] = [kyselyOver(url, 1), kyselyOver(url, MAX_READERS)]
+  const writer = kyselyOver(url, 1)
+  const reader = kyselyOver(url, MAX_READERS)
   return {
     dialect: 'postgres',
     writer,

@@ -47,7 +47,8 @@ function lifecycleRules(table: Table, { storage, states, edges, initial }: Lifec
   const { noun, writeOnce = [], counters = [], latest = [], exclusive } = storage
   const pairs = [...new Set(edges.map(({ from, to }) => `('${from}', '${to}')`))].join(', ')
   const terminals = quoted(states.filter(({ terminal }) => terminal).map(({ name }) => name))
-  const [moves, stays] = ['NEW.state <> OLD.state', 'NEW.state = OLD.state']
+  const moves = 'NEW.state <> OLD.state'
+  const stays = 'NEW.state = OLD.state'
   const rewritten = writeOnce.map((column) => `OLD.${column} IS NOT NULL AND ${changed(column)}`)
   const leaps = counters.map((column) => `NEW.${column} - OLD.${column} NOT IN (0, 1)`)
   const preset = [

@@ -74,7 +74,8 @@ export const closeUnfunded = (tx: Transaction, id: string): Promise<Stepped<Chal
   step(tx, Challenges, id, {
     event: 'COMPENSATE',
     async facts(row) {
-      const [fee, funding] = [await effectFor(tx, id, 'fee'), await effectFor(tx, id, 'bond_funding')]
+      const fee = await effectFor(tx, id, 'fee')
+      const funding = await effectFor(tx, id, 'bond_funding')
       const overdue = tx.now >= ((await tx.find(bond_reservations, { challenge_id: id }))?.fund_by ?? 0)
       return {
         ...(await lockOf(tx, row)),

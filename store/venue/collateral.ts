@@ -51,7 +51,8 @@ export async function releaseCollateral(tx: Transaction, finding_id: string): Pr
   const { write } = await step(tx, Allocations, listing.allocation_id, {
     event: 'RELEASE',
     async facts() {
-      const [terms, sales] = [await refundTerms(tx, listing), await salesOf(tx, listing)]
+      const terms = await refundTerms(tx, listing)
+      const sales = await salesOf(tx, listing)
       return {
         listingEnded: listing.state === 'ended',
         now: tx.now,
@@ -72,7 +73,8 @@ export async function releaseCollateral(tx: Transaction, finding_id: string): Pr
 const isOwed = (terms: RefundTerms): boolean => terms.promised && terms.voluntarilyRetracted && !terms.slashed
 
 async function refundTerms(tx: Transaction, { finding_id, refundable }: Listing): Promise<RefundTerms> {
-  const [filed, heads] = [await tx.all(challenges, { finding_id }), await tx.all(liabilities, { finding_id })]
+  const filed = await tx.all(challenges, { finding_id })
+  const heads = await tx.all(liabilities, { finding_id })
   return {
     promised: refundable === 1,
     voluntarilyRetracted: (await tx.find(retractions, { finding_id }))?.source === 'voluntary',

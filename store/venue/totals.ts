@@ -6,7 +6,9 @@ export type Totals = Record<'listings' | 'proofs' | 'purchases' | 'terminals' | 
 
 export async function totalsOf(tx: Transaction): Promise<Totals> {
   const [row] = await totals(tx, {})
-  const [listings, proofs, purchases] = [row?.listings ?? 0, row?.proofs ?? 0, row?.purchases ?? 0]
+  const listings = row?.listings ?? 0
+  const proofs = row?.proofs ?? 0
+  const purchases = row?.purchases ?? 0
   return { listings, proofs, purchases, terminals: row?.terminals ?? 0, captures: row?.captures ?? 0 }
 }
 

@@ -56,7 +56,8 @@ export const ledger = async (tx: Transaction): Promise<Pick<World, 'accounts' | 
 })
 
 async function sales(tx: Transaction, allocations: Database['allocations'][]) {
-  const [admissions, reservations] = [await tx.all(tables.admissions), await tx.all(tables.reservations)]
+  const admissions = await tx.all(tables.admissions)
+  const reservations = await tx.all(tables.reservations)
   const windows = new Map(admissions.map((each) => [each.finding_id, each.filing_window_secs]))
   const filingDeadlines = new Map<string, number>()
   for (const { finding_id, closed_at } of reservations) {

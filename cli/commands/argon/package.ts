@@ -13,7 +13,8 @@ export const build: HandlerOf<typeof buildPackage> = async (flags) => {
   if (E.isLeft(built)) return failure(built.left)
   const { modules, facts, warnings } = built.right
   const directory = `${flags.target.replace(/\/+$/, '')}/target`
-  const [path, artifact] = [`${directory}/root.oxbin`, toArtifact(built.right)]
+  const path = `${directory}/root.oxbin`
+  const artifact = toArtifact(built.right)
   const wrote = onFiles(() => {
     onFile(directory, () => mkdirSync(directory, { recursive: true }))
     return E.right(writeWhole(path, artifact))

@@ -31,7 +31,8 @@ export async function withStore(
 ): Promise<Output> {
   const loaded = loadTarget(flags)
   if (E.isLeft(loaded)) return failure(loaded.left)
-  const [program, settings] = [loaded.right, settingsOf(flags)]
+  const program = loaded.right
+  const settings = settingsOf(flags)
   const invocations = program.sources.guarded(() => invocationsOf(program, flags))
   if (E.isLeft(invocations)) return failure(invocations.left)
   const opened = flags.store

@@ -8,7 +8,8 @@ import type { HandlerOf, Output } from '../declare.js'
 import type * as declared from './index.js'
 
 export const verifyRound: HandlerOf<typeof declared.verifyAudit> = async ({ profile, input }) => {
-  const [{ market }, bundle] = [await readEdited(AnyProfile, profile), await readSigned(AuditBundle, input)]
+  const { market } = await readEdited(AnyProfile, profile)
+  const bundle = await readSigned(AuditBundle, input)
   must(verifyAudit(bundle, market))
   return shownAudit(bundle, input)
 }

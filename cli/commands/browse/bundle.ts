@@ -21,7 +21,8 @@ export const verifyProof: HandlerOf<typeof declared.verifyBundle> = async ({
     'usage',
     'give both of --purchase-request and --purchase-result, or neither',
   )
-  const [{ market }, proof] = [await readEdited(AnyProfile, profile), await readSigned(ProofBundle, input)]
+  const { market } = await readEdited(AnyProfile, profile)
+  const proof = await readSigned(ProofBundle, input)
   if (purchaseRequest && purchaseResult)
     must(
       verifyPurchase(

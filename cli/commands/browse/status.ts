@@ -69,10 +69,8 @@ async function byFiles(flags: Flags, context: Context): Promise<Checked> {
     'usage',
     'give --credential, or all of --feed, --operator-authorization, --service-bond, --rollback-floor and --max-epoch-age-secs',
   )
-  const [authorization, bond] = [
-    await readEdited(OperatorAuthorization, operatorAuthorization),
-    await readEdited(ServiceBond, serviceBond),
-  ]
+  const authorization = await readEdited(OperatorAuthorization, operatorAuthorization)
+  const bond = await readEdited(ServiceBond, serviceBond)
   const isOfFeed = authorization.feed_id === feed && bond.operator_id === authorization.operator.authority_id
   ensure(isOfFeed, 'status_operator_mismatch', `the authorization and the bond are not both of ${feed}`)
   const findingId = await resolveId(connection, flags.id)

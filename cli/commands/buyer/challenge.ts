@@ -62,7 +62,8 @@ export const challenge: HandlerOf<typeof declared.challenge> = async (flags, con
   const connection = await connect(flags.credential, context)
   const signer = await challengerOf(flags)
   const document = await readSigned(EvidenceDocument, flags.evidence, MAX_EVIDENCE_DOCUMENT_BYTES)
-  const [kind, branch] = [evidenceKindOf(document.evidence), authorizationKindOf(document.authorization)]
+  const kind = evidenceKindOf(document.evidence)
+  const branch = authorizationKindOf(document.authorization)
   ensure(
     kind === kindOf(flags.class),
     'inadmissible',

@@ -13,7 +13,8 @@ import type * as declared from './index.js'
 import { openBuyer } from './open.js'
 
 export const guard: HandlerOf<typeof declared.guard> = async ({ credential, finding, content }, context) => {
-  const [buyer, directory] = [await openBuyer(credential, context), provenanceDirectory(credential)]
+  const buyer = await openBuyer(credential, context)
+  const directory = provenanceDirectory(credential)
   const findingId = boughtId(directory, typed(IdPrefix, '--finding', finding.toLowerCase()))
   const use = {
     findingId,

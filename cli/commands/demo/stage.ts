@@ -37,7 +37,8 @@ export async function withStage<A>(
   progress: (message: string) => void,
   use: (stage: Stage) => Promise<A>,
 ): Promise<A> {
-  const [directory, repositories] = [join(root, 'market'), join(root, 'repositories')]
+  const directory = join(root, 'market')
+  const repositories = join(root, 'repositories')
   mkdirSync(repositories)
   let now = unixNow()
   const clock = (): number => now

@@ -17,7 +17,8 @@ import { typed } from '../typed.js'
 import type * as declared from './index.js'
 
 export const register: HandlerOf<typeof declared.register> = async (flags) => {
-  const [id, card] = [typed(PrincipalId, '--id', flags.id), await readEdited(ServiceCard, flags.service)]
+  const id = typed(PrincipalId, '--id', flags.id)
+  const card = await readEdited(ServiceCard, flags.service)
   const window = typed(Window, '--release-window', seconds(flags.releaseWindow))
   return withSite(flags.profile, ({ venue }) =>
     venue.write(async (scope) => {

@@ -29,9 +29,11 @@ import type * as declared from './index.js'
 
 export const init: HandlerOf<typeof declared.init> = async (flags) => {
   const { directory, listen } = flags
-  const [path, keyPath] = [join(directory, HOSTED_FILES.profile), join(directory, HOSTED_FILES.auditKey)]
+  const path = join(directory, HOSTED_FILES.profile)
+  const keyPath = join(directory, HOSTED_FILES.auditKey)
   ensure(!existsSync(path), 'conflict', `${path} exists; edit it to change the deployment`)
-  const [deploymentId, edge] = [typed(Label, '--deployment', flags.deployment), edgeIn(flags)]
+  const deploymentId = typed(Label, '--deployment', flags.deployment)
+  const edge = edgeIn(flags)
   const { host, port } = (await listenerOf(listen, edge)).address
   const isLocal = isLoopback(host) && !edge.trustedProxies
   ensure(flags.publicEndpoint || isLocal, 'usage', 'a deployment that others reach needs --public-endpoint')
@@ -91,8 +93,10 @@ export const add: HandlerOf<typeof declared.addTenant> = async (flags) => {
     settings: sandbox ? { sandbox } : {},
   })
   const file = (name: string): string => join(dirname(path), HOSTED_FILES.tenants, id, name)
-  const [profile, workerProfile] = [file(FILES.profile), file(HOSTED_FILES.workerProfile)]
-  const [buyerClient, sellerClient] = [file(FILES.buyerClient), file(FILES.sellerClient)]
+  const profile = file(FILES.profile)
+  const workerProfile = file(HOSTED_FILES.workerProfile)
+  const buyerClient = file(FILES.buyerClient)
+  const sellerClient = file(FILES.sellerClient)
   return {
     json: { tenant: id, endpoint, profile, workerProfile, buyerClient, sellerClient, quotas },
     text: labelled({

@@ -7,7 +7,9 @@ import type * as declared from './index.js'
 
 export const worker: HandlerOf<typeof declared.worker> = async (flags, context) => {
   const { venues, replays } = await openWorking(flags.profile)
-  const [log, workers, stopped] = [createLog(flags.logLevel), flags.replays ?? replays, untilSignal()]
+  const log = createLog(flags.logLevel)
+  const workers = flags.replays ?? replays
+  const stopped = untilSignal()
   const background = startBackground(venues, log, { workers, ticks: false })
   const names = venues.map(({ name }) => name)
   context.print({

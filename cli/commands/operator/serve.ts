@@ -10,7 +10,9 @@ import type { HandlerOf } from '../declare.js'
 import type * as declared from './index.js'
 
 export const serve: HandlerOf<typeof declared.serve> = async (flags, context) => {
-  const [edge, log, draining] = [edgeIn(flags), createLog(flags.logLevel), new AbortController()]
+  const edge = edgeIn(flags)
+  const log = createLog(flags.logLevel)
+  const draining = new AbortController()
   const serving = await openServing(flags.profile)
   try {
     const listener = await listenerOf(

@@ -39,7 +39,8 @@ export const intend: HandlerOf<typeof declared.intend> = async (flags, context) 
 
 export const author: HandlerOf<typeof declared.author> = async (flags, context) => {
   const { output, findingOutput, observation } = flags
-  const [seller, issuer] = [await openSeller(flags.credential, context), signerOf(await readSeed(flags.key))]
+  const seller = await openSeller(flags.credential, context)
+  const issuer = signerOf(await readSeed(flags.key))
   for (const path of [output, findingOutput]) if (path !== undefined) requireWritable(path)
   const claim: Claim = {
     ...flags,

@@ -13,10 +13,8 @@ import type * as declared from './index.js'
 import { openSeller } from './sell.js'
 
 export const provide: HandlerOf<typeof declared.provide> = async (flags, context) => {
-  const [address, { connection, market }] = [
-    loopbackAddress(flags.listen),
-    await openSeller(flags.credential, context),
-  ]
+  const address = loopbackAddress(flags.listen)
+  const { connection, market } = await openSeller(flags.credential, context)
   const served = new Map<string, { finding: Finding; path: string }>()
 
   /** A wrong delivery is evidence of fraud and a refusal is not, so the file is checked each time that it is read. */
@@ -38,7 +36,8 @@ export const provide: HandlerOf<typeof declared.provide> = async (flags, context
     served.set(id, { finding: await verifiedFinding(connection, id), path })
     await reveal(id)
   }
-  const [app, stopped] = [createProvider(market, unixNow, reveal), untilSignal()]
+  const app = createProvider(market, unixNow, reveal)
+  const stopped = untilSignal()
   const url = await listen(app, address)
   context.print({ json: { listen: url }, text: `serving at ${url}` })
   await stopped

@@ -61,7 +61,9 @@ function readDiagnostic(
   }
   const member = (name: string): Expr =>
     given.get(name) ?? fail('OE9006', `the \`Diagnostic\` has no \`${name}\``, span)
-  const [level, code, message] = [member('severity'), member('code'), member('message')]
+  const level = member('severity')
+  const code = member('code')
+  const message = member('message')
   const severity = SEVERITIES.find((each) => level.kind === 'path' && level.name === `Severity::${each}`)
   if (!severity)
     fail('OE9006', 'a severity is `Severity::Error`, `Severity::Warning` or `Severity::Info`', level)

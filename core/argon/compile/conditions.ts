@@ -39,10 +39,8 @@ function condition(scope: Scope, expr: Expr): void {
         span,
       })
     case 'bind': {
-      const [target, value] = [
-        scope.lookUp(expr.args[0].name) ?? scope.clause.variable(expr),
-        term(scope, expr.args[1]),
-      ]
+      const target = scope.lookUp(expr.args[0].name) ?? scope.clause.variable(expr)
+      const value = term(scope, expr.args[1])
       scope.note(target, scope.typesOf(value)[0])
       return void literals.push({ kind: 'compute', op: 'copy', args: [value], target, span })
     }

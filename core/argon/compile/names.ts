@@ -141,7 +141,8 @@ export class Module {
     seen.add(this)
     const visible = <A extends { exported: boolean }>(each?: A): each is A =>
       each !== undefined && (each.exported || from.isWithin(this))
-    const [own, imported] = [this.own.get(name), this.imports.get(name)]
+    const own = this.own.get(name)
+    const imported = this.imports.get(name)
     if (visible(own)) return own.entity
     const named = visible(imported) && this.follow(imported)
     if (named) return named

@@ -104,7 +104,8 @@ export class Script {
 
   window(when: When | undefined): Action<Window> {
     if (!when) return () => ALWAYS
-    const [from, to] = [this.value(when.from, 'Date'), when.to && this.value(when.to, 'Date')]
+    const from = this.value(when.from, 'Date')
+    const to = when.to && this.value(when.to, 'Date')
     return (write, locals) => windowOf(when, from.run(write, locals), to?.run(write, locals))
   }
 }

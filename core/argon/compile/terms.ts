@@ -73,10 +73,8 @@ function field(scope: Scope, expr: Expr & { kind: 'field' }, subject: Term): Ter
     )
     return value
   }
-  const [present, read] = [
-    clause.helper(expr, [subject], bodies, []),
-    clause.helper(expr, head, bodies, [subject]),
-  ]
+  const present = clause.helper(expr, [subject], bodies, [])
+  const read = clause.helper(expr, head, bodies, [subject])
   const absent = [
     atom(present, [subject], expr, true),
     unknown(`the world is open, and \`${expr.name}\` has no value`, expr),

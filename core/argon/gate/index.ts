@@ -91,7 +91,8 @@ export function modelFor(state: State, check: Check, view: Partial<Reading>): Mo
 /** What a check says of a whole state: everything, or the first `most` tuples of each verdict. */
 export const askCheck = (check: Check, model: Model, most = Infinity): Verdict[] =>
   verdictsOn(check, model, (predicate) => {
-    const [rows, taken] = [new Array<Row>(), { Is: 0, Can: 0, Not: 0 }]
+    const rows = new Array<Row>()
+    const taken = { Is: 0, Can: 0, Not: 0 }
     for (const row of rowsOf(model, predicate, (value) => value))
       if (taken[row.truth]++ < most) rows.push(row)
     return rows

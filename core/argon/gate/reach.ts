@@ -23,7 +23,8 @@ export function changesIn(
   const changes = new Map<Predicate, Row[]>()
 
   function touch(predicate: Predicate, pattern: Pattern): void {
-    const [known, key] = [entry(touched, predicate, () => new Map()), pattern.join()]
+    const known = entry(touched, predicate, () => new Map())
+    const key = pattern.join()
     if (!known.has(key)) entry(fresh, predicate, () => []).push(pattern)
     known.set(key, pattern)
   }
@@ -87,7 +88,8 @@ function differences(
     new Map(
       patterns.flatMap((pattern) => model.rows(predicate, pattern)).map((row) => [row.tuple.join(), row]),
     )
-  const [old, now] = [byTuple(before), byTuple(after)]
+  const old = byTuple(before)
+  const now = byTuple(after)
   const gone = (tuple: readonly Value[]): Row[] => (now.has(tuple.join()) ? [] : [{ tuple, truth: 'Not' }])
   return [...now.values()]
     .filter(({ tuple, truth }) => old.get(tuple.join())?.truth !== truth)

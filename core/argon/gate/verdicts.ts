@@ -95,7 +95,8 @@ interface Premise {
 
 /** Names the `Can` predicates that a body reads, and under an aggregate the heads that attack them. */
 function undecidedIn(model: Model, predicate: Predicate, tuple: Pattern): string {
-  const [names, attackers] = [new Set<string>(), new Set<string>()]
+  const names = new Set<string>()
+  const attackers = new Set<string>()
   const pending = new Map<string, Premise>([['', { predicate, tuple, folded: false }]])
   for (const each of pending.values())
     for (const premise of undecidedPremises(model, each)) {

@@ -62,7 +62,8 @@ export class Fixpoint {
         for (; goals.started < goals.keys.size; goals.started++, busy = true)
           for (const run of this.joinsFor(answers.predicate, goals.mask)) run(goals.keys, goals.started)
       // All that follows from one row is found before the next is taken, which keeps related rows together in memory.
-      const [first, last] = [answers.released, answers.table.size]
+      const first = answers.released
+      const last = answers.table.size
       answers.released = last
       for (let row = first; row < last && consumers.length > 0; row++, busy = true) {
         release(row)
@@ -143,7 +144,9 @@ export class Fixpoint {
     const snapshot = [...key, ...firstPlaces(values.length)]
     const waiting = new Table(snapshot.length)
     const byKey = waiting.index(allColumns(key.length))
-    const [columns, arrived, doubtPlace] = [masked(IN_ORDER, mask), key.map(() => 0), values.length - 1]
+    const columns = masked(IN_ORDER, mask)
+    const arrived = key.map(() => 0)
+    const doubtPlace = values.length - 1
     answers.consumers.push((row) => {
       for (let each = 0; each < columns.length; each++) arrived[each] = table.cell(row, at(columns, each))
       for (

@@ -7,7 +7,8 @@ import { CAN, IS, NOT } from './residual.js'
 import { at, NONE, type Table, type Values } from './table.js'
 
 /** Why the literals so far may not be definitely true: a set of these bits. */
-export const [UNCERTAIN, CONDITIONAL] = [1, 2]
+export const UNCERTAIN = 1
+export const CONDITIONAL = 2
 
 /** Carries on with the rest of a body. */
 export type Next = (doubt: number) => void

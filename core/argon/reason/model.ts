@@ -147,7 +147,8 @@ export class Model {
         truth: (row) => (relation.support(row, this.view) ? IS : NOT),
       }
     }
-    const [answers, fixpoint] = [this.answers(predicate), this.fixpoint(predicate.component)]
+    const answers = this.answers(predicate)
+    const fixpoint = this.fixpoint(predicate.component)
     const ask: Extent['ask'] = (mask, values, key) => {
       if (answers.whole) return
       if (++this.depth === NESTED_QUESTIONS) this.complete(predicate)
@@ -168,10 +169,12 @@ export class Model {
     group: Places,
   ): () => Value | undefined {
     const { table, ask, truth } = this.extent(predicate)
-    const [groups, results] = [new Table(group.length), new Array<Value | undefined>()]
+    const groups = new Table(group.length)
+    const results = new Array<Value | undefined>()
     const evaluate = (): Value | undefined => {
       ask(predicate.inputs, values, group)
-      const [index, members] = [table.index(predicate.inputs), new Array<Value>()]
+      const index = table.index(predicate.inputs)
+      const members = new Array<Value>()
       let count = 0
       for (let row = index.first(values, group); row !== NONE; row = index.next(row, values, group)) {
         if (truth(row) === CAN && this.view.lenient) return UNDETERMINED
@@ -220,7 +223,8 @@ export class Model {
     const mask = maskOf(pattern, (value) => value !== undefined)
     const asked = this.world.keyOf(pattern, mask & ~predicate.vague)
     ask(mask & ~predicate.vague, asked, IN_ORDER.slice(0, asked.length))
-    const [index, key] = [table.index(mask), this.world.keyOf(pattern, mask)]
+    const index = table.index(mask)
+    const key = this.world.keyOf(pattern, mask)
     for (let row = index.first(key, IN_ORDER); row !== NONE; row = index.next(row, key, IN_ORDER)) visit(row)
   }
 }

@@ -63,7 +63,8 @@ function build(rule: Rule, given: readonly Term[], body: readonly Literal[]): Pl
   function match(terms: readonly Term[]): Match {
     const places = terms.map(placeOf)
     const mask = maskOf(terms, (term) => !isVariable(term) || known.has(term))
-    const [fresh, repeated]: [number[], number[]] = [[], []]
+    const fresh: number[] = []
+    const repeated: number[] = []
     for (const column of masked([...terms.keys()], ~mask)) {
       const variable = places[column] ?? 0
       ;(known.has(variable) ? repeated : fresh).push(column)
@@ -97,7 +98,8 @@ function equation({ variables }: Rule, waiting: Set<Literal>, known: Set<number>
     if (!copies && !(literal.kind === 'test' && literal.op === '==')) continue
     const sides = copies ? [...literal.args, literal.target] : literal.args
     const exact = sides.filter(isVariable).filter((side) => !variables[side]?.vague)
-    const [from, target] = [exact.find((side) => known.has(side)), exact.find((side) => !known.has(side))]
+    const from = exact.find((side) => known.has(side))
+    const target = exact.find((side) => !known.has(side))
     if (from !== undefined && target !== undefined)
       return { kind: 'compute', op: 'copy', args: [from], target, span: literal.span }
   }
@@ -110,7 +112,8 @@ function cheapest(
   known: Set<number>,
   confirmed: Set<number>,
 ): Literal | undefined {
-  let [best, least]: [Literal | undefined, number] = [undefined, Infinity]
+  let best: Literal | undefined = undefined
+  let least: number = Infinity
   for (const literal of waiting) {
     if (!needs(literal).every((variable) => confirmed.has(variable))) continue
     const cost = costOf(literal, known) + (isInternal(rule, literal) ? 0.5 : 0)

@@ -3,7 +3,9 @@
 import { Ints, NONE } from './table.js'
 
 /** Truth values, in order. */
-export const [NOT, CAN, IS] = [0, 1, 2]
+export const NOT = 0
+export const CAN = 1
+export const IS = 2
 
 /** A list of numbers for each key, in flat arrays. */
 class Lists {
@@ -64,8 +66,13 @@ export class Residual {
   /** Tells `settle` of each atom that is true or false, a true one after those that it rests on. The rest are `Can`. */
   solve(atoms: number, settle: (atom: number, truth: number) => void): void {
     const { heads, waiting, unsupported, defining, positive, negative } = this
-    const [truths, sources, dead] = [new Ints(atoms, CAN), new Ints(atoms, NONE), new Ints(heads.size)]
-    const [settled, gained, losing, lost] = [new Ints(), new Ints(), new Ints(), new Ints()]
+    const truths = new Ints(atoms, CAN)
+    const sources = new Ints(atoms, NONE)
+    const dead = new Ints(heads.size)
+    const settled = new Ints()
+    const gained = new Ints()
+    const losing = new Ints()
+    const lost = new Ints()
     const isDead = (clause: number): boolean => dead.get(clause) === 1
     const isFounded = (clause: number): boolean => unsupported.get(clause) === 0 && !isDead(clause)
 

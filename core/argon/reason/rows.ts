@@ -16,7 +16,8 @@ export function rowsOf(model: Model, predicate: Predicate, show = shown): Rows {
   model.complete(predicate)
   const { symbols } = model
   const { table, truth } = model.extent(predicate)
-  let [order, definite] = [new Ints(), 0]
+  let order = new Ints()
+  let definite = 0
   for (let row = 0; row < table.size; row++) {
     if (truth(row) !== NOT) order.push(row)
     if (truth(row) === IS) definite++
@@ -36,7 +37,9 @@ export function rowsOf(model: Model, predicate: Predicate, show = shown): Rows {
 
 /** A stable counting sort, so only the distinct values are ever compared. */
 function sortedBy(order: Ints, table: Table, column: number, symbols: Symbols): Ints {
-  const [starts, sorted, distinct] = [new Ints(symbols.size), new Ints(order.size), new Array<number>()]
+  const starts = new Ints(symbols.size)
+  const sorted = new Ints(order.size)
+  const distinct = new Array<number>()
   for (let place = 0; place < order.size; place++) {
     const symbol = table.cell(order.get(place), column)
     if (starts.add(symbol, 1) === 1) distinct.push(symbol)

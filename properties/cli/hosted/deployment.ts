@@ -19,7 +19,8 @@ import { json, readJson } from '../../support/served.js'
 export const operator = (...args: string[]) => ['finding', 'operator', ...args]
 
 export async function hosted(...flags: string[]) {
-  const [directory, port] = [join(scratch(), 'host'), await freePort()]
+  const directory = join(scratch(), 'host')
+  const port = await freePort()
   // Roles belong to the whole cluster, which other tests share.
   const id = `test-${randomBytes(4).toString('hex')}`
   const made = await json(

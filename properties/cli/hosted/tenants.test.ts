@@ -351,7 +351,8 @@ test('validate-hosted passes the deployment as it was made, and names each depar
     problems: [],
   })
 
-  const [owner, worker] = [`chio_${host.id}_acme`, `chio_${host.id}_acme_worker`]
+  const owner = `chio_${host.id}_acme`
+  const worker = `chio_${host.id}_acme_worker`
   await sql(
     superuser,
     `ALTER ROLE "${owner}" SUPERUSER`,

@@ -111,7 +111,8 @@ test('one run reports several errors, each with its file, line and excerpt', () 
 })
 
 test.each(['\r\n', '\r'])('lines that end in %j read as those that end in a line feed', (end) => {
-  const [sound, faulty] = ['// a\nderive p("b\nc");\n', '// a\nderive p(1)\nderive q(x);\n']
+  const sound = '// a\nderive p("b\nc");\n'
+  const faulty = '// a\nderive p(1)\nderive q(x);\n'
   const saved = (source: string) => build(packageOf(source.replaceAll('\n', end)))
   expect(toArtifact(right(saved(sound)))).toBe(toArtifact(right(build(packageOf(sound)))))
   expect(saved(faulty)).toEqual(build(packageOf(faulty)))

@@ -22,7 +22,8 @@ const PEOPLE = `${STANDOFF} type P { mut age: Nat } type Adult <: P iff { self.a
   mutate unban(p: P) { delete banned(p); }
   mutate unrelated() { insert other(1); }`
 
-const [ADULT, FIRST] = [{ age: '30' }, { p: '#i1' }]
+const ADULT = { age: '30' }
+const FIRST = { p: '#i1' }
 
 function withAdult(more: string) {
   const session = sessionOf(`${PEOPLE} ${more}`)

@@ -35,7 +35,8 @@ async function filled(): Promise<string> {
 
 test('a reopened store answers on both time axes, and has nothing of the refused write', async () => {
   const store = right(await open(await filled()))
-  const [al, zoe] = ['"Al",3', '"Zoë \\"Z\\""']
+  const al = '"Al",3'
+  const zoe = '"Zoë \\"Z\\""'
   expect([{}, { at: '2025-05-31' }, { asOf: 5 }].map((point) => rows(store, 'aged', point))).toEqual([
     [al, `${zoe},31`],
     [al, `${zoe},30`],
@@ -50,7 +51,8 @@ test('a reopened store answers on both time axes, and has nothing of the refused
 
 test('each writer is judged against what the others have committed', async () => {
   const path = join(scratch(), 'argon.db')
-  const [one, other] = [right(await open(path)), right(await open(path))]
+  const one = right(await open(path))
+  const other = right(await open(path))
   await Promise.all(['a', 'b'].map((name) => one.mutate('add', { name, age: '30' })))
   expect(right(await other.mutate('contest', { p: '#i2' })).verdicts).toMatchObject([{ code: 'OE1430' }])
   right(await other.mutate('add', { name: 'c', age: '30' }))

@@ -59,7 +59,8 @@ test('the order of the list is irrelevant, a higher rate only adds, and more wei
 
 test('anything but the committed seed, list and algorithm is refused', () => {
   const eligible = listings(4)
-  const [round, [first, ...rest]] = [roundOf(eligible, 2500), eligible]
+  const round = roundOf(eligible, 2500)
+  const [first, ...rest] = eligible
   const mismatches = [
     select(round, sha256('other'), eligible),
     select(round, SEED, rest),

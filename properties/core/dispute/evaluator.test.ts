@@ -147,7 +147,8 @@ it('a denial', async (test) => {
       finding_delivery: delivery && { ...finding_delivery, ...delivery },
     }
     const logged = (given.receipts[0] = await relogged(at, given.receipts[0], { metadata }))
-    const [receipt, checkpoint] = [refToReceipt(logged.receipt), refToCheckpoint(logged.checkpoint)]
+    const receipt = refToReceipt(logged.receipt)
+    const checkpoint = refToCheckpoint(logged.checkpoint)
     const named = Object.fromEntries(
       Object.entries({ ...receipt, ...checkpoint }).map(([name, value]) => [`deny_${name}`, value]),
     )

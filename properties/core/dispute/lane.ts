@@ -4,7 +4,11 @@ import { disputeOf } from '../../../core/dispute/progress.js'
 import { type MarketOptions, openMarket } from '../../support/market.js'
 
 export const WINDOWS = { challengeWindow: 1000, claimWindow: 100, appealWindow: 50, epoch: 100 * DAY_SECS }
-export const [PRICE, STAKE, FEE, BOND, LISTING_FEES] = [300, 50, 25, 10, 8]
+export const PRICE = 300
+export const STAKE = 50
+export const FEE = 25
+export const BOND = 10
+export const LISTING_FEES = 8
 
 export async function lane(test, options: MarketOptions & { buyers?: number; refund?: boolean } = {}) {
   const market = await openMarket(test, { ...options, settings: { ...WINDOWS, ...options.settings } })

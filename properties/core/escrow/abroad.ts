@@ -29,7 +29,11 @@ import { scratch } from '../../support/index.js'
 import { type MarketOptions, openMarket } from '../../support/market.js'
 import { freePort } from '../../support/postgres.js'
 
-export const [PRICE, FUNDS, BACKING, ASK, RELEASE_WINDOW] = [300, 50_000, 3000, 100, 50]
+export const PRICE = 300
+export const FUNDS = 50_000
+export const BACKING = 3000
+export const ASK = 100
+export const RELEASE_WINDOW = 50
 const SETTINGS = {
   challengeWindow: 1000,
   claimWindow: 100,
@@ -59,7 +63,8 @@ export async function abroad(
   const signingSeed = sha256('acme')
   const signer = signerOf(signingSeed)
   const buyer = await market.buyer('acme', { publicKey: signer.key, signingSeed, escrowService: 'clearing' })
-  const [local, seller] = [await market.buyer('local'), await market.seller('seller')]
+  const local = await market.buyer('local')
+  const seller = await market.seller('seller')
   const { profile } = buyer.credential.escrow
   await market.close()
 

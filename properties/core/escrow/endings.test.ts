@@ -16,7 +16,9 @@ import { codeOf, DIALECTS } from '../../support/market.js'
 import { claimOf, ISSUER } from '../sale/steps.js'
 import { abroad, ASK, FUNDS, PRICE, RELEASE_WINDOW } from './abroad.js'
 
-const [FEE, BOND, DEADLINE] = [25, 10, ASK + RELEASE_WINDOW]
+const FEE = 25
+const BOND = 10
+const DEADLINE = ASK + RELEASE_WINDOW
 
 /** The service holds nothing in escrow, and its two accounts differ from the start by exactly this. */
 async function expectPaid(world, units: number) {

@@ -11,7 +11,8 @@ import { must, refuse } from '../../../spec/result.js'
 import { codeOf } from '../../support/market.js'
 import { abroad, ASK, FUNDS, PRICE, RELEASE_WINDOW } from './abroad.js'
 
-const [OTHER, STRANGER] = [sha256('other'), signerOf(sha256('stranger'))]
+const OTHER = sha256('other')
+const STRANGER = signerOf(sha256('stranger'))
 
 const refusing = (world, side) => async (code, work) => {
   const before = await world.rowsOf(side)
@@ -21,7 +22,8 @@ const refusing = (world, side) => async (code, work) => {
 
 it('refuses a wrong selector, and a purchase that the mediator does not back', async (test) => {
   const world = await abroad(test)
-  const [id, refuses] = [await world.list(), refusing(world, 'venue')]
+  const id = await world.list()
+  const refuses = refusing(world, 'venue')
   const selector = selectorOf(world.profile)
   for (const wrong of [
     { settlement: undefined },
@@ -46,7 +48,8 @@ it('refuses a wrong selector, and a purchase that the mediator does not back', a
 
 it('refuses each wrong witness, takes the right one afterwards, and refunds the rest', async (test) => {
   const world = await abroad(test, { finalitySecs: 5 })
-  const [id, refuses] = [await world.list(), refusing(world, 'venue')]
+  const id = await world.list()
+  const refuses = refusing(world, 'venue')
   const { terms, fund, accept } = await world.quoted(id)
   const wrongs = [
     ['escrow_underfunded', { amount: usd(PRICE - 1) }],

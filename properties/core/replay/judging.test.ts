@@ -84,7 +84,8 @@ test('a fix may lie in package.json, beside a change to its scripts', async () =
 })
 
 test('--fix-path exempts a file that would be taken for a test', async () => {
-  const [repo, tests] = [repository(), ['. ./lib.sh; [ "$(add 2 2)" = 4 ]']]
+  const repo = repository()
+  const tests = ['. ./lib.sh; [ "$(add 2 2)" = 4 ]']
   expect(refusal(await verify(repo, { tests })).cause).toContain('lib.sh')
   expect(must(await verify(repo, { tests, fixPaths: ['lib.sh'] })).testFiles).toEqual([])
 })

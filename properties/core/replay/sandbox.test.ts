@@ -45,7 +45,8 @@ describe.for(['strict', 'namespaces'] as const)('at level %s', (level) => {
     context.onTestFinished(() => void server.close())
     await once(server, 'listening')
     const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`
-    const [repo, request] = [repository(), also(`node -e 'http.get("${url}", () => process.exit())'`)]
+    const repo = repository()
+    const request = also(`node -e 'http.get("${url}", () => process.exit())'`)
 
     const { code, cause } = refusal(await verify(repo, request, { level }))
     expect([code, cause, requests]).toEqual(['candidate_fails', expect.stringContaining('ECONNREFUSED'), 0])
@@ -54,7 +55,9 @@ describe.for(['strict', 'namespaces'] as const)('at level %s', (level) => {
   })
 
   test("a test cannot read the operator's files, even inside a toolchain", async () => {
-    const [venue, tools, repo] = [scratch(), scratch(), repository()]
+    const venue = scratch()
+    const tools = scratch()
+    const repo = repository()
     writeFiles(venue, { key: 'secret' })
     writeFiles(tools, { 'venue/key': 'secret' })
     const request = also(`cat ${venue}/key || cat ${tools}/venue/key || cat ${repo.path}/lib.sh`)
@@ -119,7 +122,8 @@ function only(...names: string[]): string {
 
 test('a missing or blocked sandbox refuses with its remedy, and nothing falls back', async (context) => {
   await needsLevel(context, 'strict')
-  const [repo, path] = [repository(), only('git')]
+  const repo = repository()
+  const path = only('git')
   const { retained } = must(await verify(repo))
   vi.stubEnv('PATH', path)
   const missing = {
@@ -147,7 +151,8 @@ test('doctor passes here, and says how to get what a bare machine lacks', async 
 
 test("a killed venue's test ends with it, and the next replay sweeps what it left", async (context) => {
   await needsLevel(context, 'strict')
-  const [repo, temporary] = [repository(), scratch()]
+  const repo = repository()
+  const temporary = scratch()
   const request = JSON.stringify(requestFor(repo, { tests: ['sleep 100'] }))
   const script = `import { hostSandbox } from './cli/host/sandbox.ts'
     import { verifyFix } from './core/replay/verify.ts'

@@ -150,7 +150,8 @@ test('a moved submodule, and a missing object, are refused', async () => {
 
 test("a repository's hooks, filters and configuration run nothing", async () => {
   const repo = repository({ ...BROKEN, '.gitattributes': '* filter=mark diff=mark' })
-  const [marker, hook] = [join(scratch(), 'ran'), join(repo.path, '.git/hooks/post-checkout')]
+  const marker = join(scratch(), 'ran')
+  const hook = join(repo.path, '.git/hooks/post-checkout')
   writeFiles(repo.path, { '.git/hooks/post-checkout': { executable: `#!/bin/sh\ntouch ${marker}\n` } })
   const settings = ['core.fsmonitor', 'filter.mark.smudge', 'filter.mark.clean', 'diff.mark.textconv']
   for (const name of [...settings, 'diff.external', 'uploadpack.packObjectsHook'])

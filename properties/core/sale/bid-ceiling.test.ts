@@ -57,7 +57,8 @@ test.each([
 })
 
 test('the ceiling is the greatest whole amount within both the budget and the exact worth', () => {
-  const [u64, bps] = [fc.bigInt(0n, 2n ** 64n - 1n), fc.bigInt(0n, 10_000n)]
+  const u64 = fc.bigInt(0n, 2n ** 64n - 1n)
+  const bps = fc.bigInt(0n, 10_000n)
   fc.assert(
     fc.property(u64, u64, bps, bps, bps, (units, budget, run, redundancy, guarantee) => {
       const ceiling = BigInt(must(bidCeiling(inputOf(units, budget, run, redundancy, guarantee))))

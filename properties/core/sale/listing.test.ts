@@ -23,7 +23,8 @@ const saleOf = async (at) => (await at.seller.describe(at.id)).sale
 
 it('takes collateral and both fees in the admission, once, or takes nothing', async (test) => {
   const market = await openMarket(test)
-  const [seller, other] = [await market.seller('seller'), await market.seller('other')]
+  const seller = await market.seller('seller')
+  const other = await market.seller('other')
   const draft = await seller.author(claimOf({ price: 100, maxSales: 2 }), ISSUER)
   const { schema, finding_id, issuer, signature, ...content } = draft.finding
   const resigned = (change, by = seller) => {

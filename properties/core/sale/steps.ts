@@ -19,7 +19,8 @@ export function requestOf(buyer, findingId: string, more = {}) {
 export const order = (buyer, request) => buyer.connection.call('purchase', { id: request.findingId }, request)
 
 export async function quoted({ clock }, buyer, findingId: string, more = {}) {
-  const [signer, request] = [signerOf(buyer.signingSeed), requestOf(buyer, findingId, more)]
+  const signer = signerOf(buyer.signingSeed)
+  const request = requestOf(buyer, findingId, more)
   const bid = seal(Bid, bidFor(request, buyer.principal, clock()), signer)
   const quote = await buyer.connection.call('bid', { id: findingId }, { request, bid })
   const accept = (edit = {}) => {

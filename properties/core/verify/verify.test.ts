@@ -64,7 +64,8 @@ it('computes every facet: each is verified by some evidence, and fails or lapses
   const { findingId } = await at.seller.admit(
     await at.seller.author(claimOf({ intentReceiptId: receiptId, tier: 'attested' }), ISSUER),
   )
-  const [fix, result] = [await at.buyer.verifiedProof(at.id), await at.buyer.verifiedProof(findingId)]
+  const fix = await at.buyer.verifiedProof(at.id)
+  const result = await at.buyer.verifiedProof(findingId)
   const outcomes = (proof, edit = (_) => {}, status = ok('live')) => {
     const evidence = structuredClone(proof)
     edit({ ...evidence, ...evidence.bundle, evidence })
@@ -175,7 +176,8 @@ it('a scheduled audit reports its misses, and no signed report can hide a target
   await expect(report()).rejects.toThrow(/no audit round/)
   await expect.poll(() => at.pass(1).then(report), { timeout: 60_000 }).toBeDefined()
 
-  const [bundle, { market }] = [await report(), at.site.profile]
+  const bundle = await report()
+  const { market } = at.site.profile
   expect(must(offline.verifyAudit(bundle, market)).missed_attempts).toEqual([
     { finding_id: broken, reason: 'retained_damaged' },
   ])

@@ -10,7 +10,9 @@ import { effects, reservations } from '../../../store/venue/tables/index.js'
 import { type Action, type Model, only } from './model.js'
 import { FILING_SECS, headOf, salesOf, STAKE } from './sale.js'
 
-const [FEE, BOND, POOL] = [2, 5, 'pool:local-challenge-administration']
+const FEE = 2
+const BOND = 5
+const POOL = 'pool:local-challenge-administration'
 
 const isClosed = (m: Model, id: string) =>
   ['upheld', 'rejected', 'indeterminate_closed'].includes(m.get('challenge', id).state)
@@ -34,7 +36,8 @@ function charge(m: Model, id: string, purpose: string): undefined {
 
 function lockOf(m: Model, id: string) {
   const { buyer, fundBy = 0, expires = 0, retryDeadline = 0 } = m.get('challenge', id)
-  const [fee, funding] = [m.find('effect', `${id} fee`), m.find('effect', `${id} bond_funding`)]
+  const fee = m.find('effect', `${id} fee`)
+  const funding = m.find('effect', `${id} bond_funding`)
   return {
     ...{
       buyer: buyer !== null,
@@ -52,7 +55,8 @@ function openHead(m: Model, challenge: string, finding: string, head) {
   const covered = () => ({ penalty, collateral: m.balance(`collateral:${finding}`) })
   m.create('liability', id, { finding, exposure, penalty }, covered, { cases: 0 })
   const accepted = m.all('reservation', { finding }).filter(({ taken }) => 'ACCEPT 0' in taken)
-  const [cutoff, claimDeadline] = [accepted.length, m.now + claimWindowSecs]
+  const cutoff = accepted.length
+  const claimDeadline = m.now + claimWindowSecs
   const facts = () => ({ challengeUpheld: true, cutoff, highestSlot: cutoff, claimDeadline })
   m.step('liability', id, 'UPHOLD', { content: challenge, facts, set: () => ({ claimDeadline }) })
   m.create('block', id, { finding })
@@ -194,10 +198,8 @@ export const challengeActions: Record<string, Action> = {
   rule: {
     weight: 6,
     draw(m, dice) {
-      const [id, verdict] = [
-        m.some('challenge', dice),
-        dice.pick(['upheld', 'upheld', 'rejected', 'indeterminate']),
-      ]
+      const id = m.some('challenge', dice)
+      const verdict = dice.pick(['upheld', 'upheld', 'rejected', 'indeterminate'])
       const { finding, retries = 0 } = m.find('challenge', id) ?? {}
       const ruling = { verdict, round: dice.mostly(retries, 0, 1), outcomeSha256: dice.mostly('o', 'other') }
       const named = { ...ruling, challengeSha256: dice.mostly(id, 'other') }

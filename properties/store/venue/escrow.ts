@@ -8,7 +8,10 @@ import { admissions, escrow_services, reservations } from '../../../store/venue/
 import { type Action, only } from './model.js'
 import { BUYERS, end, FILING_SECS, saleActions, salesOf, SELLER, withdrawn } from './sale.js'
 
-const [SERVICE, BACKING, PRICE, WINDOW] = ['clearing', 'backing:clearing', 10, 30]
+const SERVICE = 'clearing'
+const BACKING = 'backing:clearing'
+const PRICE = 10
+const WINDOW = 30
 
 const anEscrow: Action['draw'] = (m, dice) => [m.some('escrow', dice)]
 const listingSold = async (tx, reservation_id: string) =>

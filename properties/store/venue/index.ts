@@ -101,7 +101,8 @@ function writeStory(dice: Dice, steps: number, seen: Set<string>): Command[] {
   }
   const isNew = ({ labels }) => labels.some((label) => label !== 'skipped' && !seen.has(label))
   return Array.from({ length: steps }, () => {
-    const [novel, isWild] = [names.map(tryOne).filter(isNew), dice.chance(25)]
+    const novel = names.map(tryOne).filter(isNew)
+    const isWild = dice.chance(25)
     let chosen = novel.find(({ refusal }) => refusal) ?? novel[0]
     while (!chosen) {
       const tried = tryOne(dice.pick(urn))
@@ -116,7 +117,9 @@ export class Unlawful extends Error {}
 
 /** Gives the labels of what the story showed. */
 export async function tell(story: Command[], location: string): Promise<string[]> {
-  const [model, dice, shown] = [newModel(), new Dice(1), []]
+  const model = newModel()
+  const dice = new Dice(1)
+  const shown = []
   const random = (bytes: number) => Buffer.from(Array.from({ length: bytes }, () => dice.below(256)))
   const secrets = { signing: '01'.repeat(32), storage: '02'.repeat(32) }
   const ports = { clock: () => model.now, random, provider: async () => undefined }
@@ -127,7 +130,8 @@ export async function tell(story: Command[], location: string): Promise<string[]
   let venue = await open()
 
   async function follow(command: Command) {
-    const [[name, ...args], said] = [command, JSON.stringify(command)]
+    const [name, ...args] = command
+    const said = JSON.stringify(command)
     const { write, run, law } = actions[name]
     const expected = play(model, command)
     if (name === 'reopen') venue = await venue.close().then(open)
@@ -170,7 +174,8 @@ export async function tell(story: Command[], location: string): Promise<string[]
 
 /** Drafts stories on the model until they show all that can be shown, and keeps those that add to it. */
 export function showingStories(seed: number, steps: number): Command[][] {
-  const [seen, kept] = [new Set<string>(), []]
+  const seen = new Set<string>()
+  const kept = []
   let drafts = 0
   const isDone = () => drafts >= MAX_DRAFTS || WANTED.every((label) => seen.has(label))
   const adding = new Stories<Command>((dice) => {

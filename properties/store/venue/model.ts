@@ -79,7 +79,8 @@ export class Model {
   state = (table: string, id: string) => this.find(table, id)?.state
 
   put(table: string, id: string, changes: object): void {
-    const [rows, before] = [this.table(table), this.find(table, id)]
+    const rows = this.table(table)
+    const before = this.find(table, id)
     this.undo.push(() => (before ? rows.set(id, before) : rows.delete(id)))
     rows.set(id, { ...before, ...changes, id })
   }
@@ -104,7 +105,8 @@ export class Model {
     event: string,
     { facts = () => ({}), set = () => ({}), attempt = 0, content = '' } = {},
   ) {
-    const [row, name] = [this.get(machine, id), `${event} ${attempt}`]
+    const row = this.get(machine, id)
+    const name = `${event} ${attempt}`
     if (name in row.taken) return row.taken[name] === content ? 'existing_same' : refuse('conflict')
     const state = this.ask(machine, row.state, event, { now: this.now, ...facts(row) })
     this.put(machine, id, { ...set(row, state), state, taken: { ...row.taken, [name]: content } })

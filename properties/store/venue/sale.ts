@@ -7,10 +7,13 @@ import * as outbox from '../../../store/venue/retractions.js'
 import { admissions, findings, reservations, status_epochs } from '../../../store/venue/tables/index.js'
 import { type Action, type Model, only, refuse } from './model.js'
 
-export const [SELLER, BUYERS, STAKE] = ['sam', ['alice', 'bob', 'carol'], 3]
+export const SELLER = 'sam'
+export const BUYERS = ['alice', 'bob', 'carol']
+export const STAKE = 3
 export const FINDINGS = ['f0', 'f1', 'f2', 'f3']
 export const FILING_SECS = 150
-const [EPOCH_SECS, AUDIT_POOL] = [400, 'pool:local-audit']
+const EPOCH_SECS = 400
+const AUDIT_POOL = 'pool:local-audit'
 
 /** A row whose every required column that is not named holds a filler. */
 export const filled = (table, filler: string, named: object, omitted: string[] = []) => ({
@@ -28,7 +31,8 @@ export const headOf = (m: Model, finding: string) =>
 export function salesOf(m: Model, finding: string) {
   const { state, price, maxSales, expiresAt } = m.get('admission', finding)
   const count = (state: string) => m.all('reservation', { finding, state }).length
-  const [live, paid] = [count('open') + count('slot_reserved'), count('consumed')]
+  const live = count('open') + count('slot_reserved')
+  const paid = count('consumed')
   return {
     ...{ live, paid, exposure: (live + paid) * price, soldOut: paid >= maxSales },
     blocked: m.all('block', { finding, state: 'blocked' }).length > 0,
@@ -90,7 +94,8 @@ function refunded(m: Model, id: string) {
 }
 
 function released(m: Model, finding: string) {
-  const [terms, { live, paid }] = [termsOf(m, finding), salesOf(m, finding)]
+  const terms = termsOf(m, finding)
+  const { live, paid } = salesOf(m, finding)
   const listingEnded = m.state('admission', finding) === 'ended'
   const facts = () => ({ ...terms, listingEnded, liveReservations: live, refundsOwed: terms.owed ? paid : 0 })
   const write = m.step('allocation', finding, 'RELEASE', { facts })
@@ -139,7 +144,8 @@ export const saleActions: Record<string, Action> = {
       m.now + dice.pick([15, 300, 3000, 3000]),
     ],
     model(m, id, maxSales, refundable, expiresAt) {
-      const [price, locked] = [10, STAKE + 10 * maxSales]
+      const price = 10
+      const locked = STAKE + 10 * maxSales
       const sized = () => ({ locked, maximumExposure: price * maxSales })
       if (m.create('allocation', id, { maxSales, refundable }, sized) === 'existing_same')
         return 'existing_same'
