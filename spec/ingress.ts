@@ -48,7 +48,7 @@ function parse(text: string, what: string, maxMagnitude: number): unknown {
     ensure(text.trim(), 'not_json', `${what} is empty`)
     // The engine's message may go on to quote the input, which may hold a secret.
     const fault = String(error).replace(/^SyntaxError: |[, .]*["\p{Surrogate}].*/gsu, '')
-    abort('not_json', `${what} is not valid JSON (${fault})`)
+    abort('not_json', `${what} is not valid JSON${fault && ` (${fault})`}`)
   }
   const check = (inner: unknown, depth: number): void => {
     if (typeof inner === 'string') {

@@ -97,8 +97,13 @@ function outputIn(route: Route, { status, body }: Answer): unknown {
   if (status === 200) return must(readLoose(route.output, body, MAX_PROOF_BYTES, "the venue's answer"))
   const error = readLoose(ErrorBody, body, MAX_PROOF_BYTES, 'the error')
   if (!isRefused(error)) abort(error.right.refusal.code, error.right.refusal.cause, error.right.refusal.facts)
+  ensure(
+    status !== 408,
+    'venue_unreachable',
+    `the request took more than the limit of ${MAX_REQUEST_SECS} s to send`,
+  )
   return abort(
-    [408, 429, 502, 503, 504].includes(status) ? 'venue_unreachable' : 'venue_fault',
+    [429, 502, 503, 504].includes(status) ? 'venue_unreachable' : 'venue_fault',
     `the server answered ${status}, and not as a venue does`,
   )
 }

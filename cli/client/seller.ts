@@ -19,6 +19,8 @@ import { DEFAULT_MAX_SALES, DEFAULT_PRICE_UNITS } from '../../spec/settings.js'
 import { packSource, resolveRevision } from '../host/checkout.js'
 import { Client, type ClientOptions, freshId } from './client.js'
 
+const MOST_UPLOADS = 5
+
 interface Terms {
   /** Minor units. */
   readonly price?: number
@@ -92,7 +94,8 @@ export class Seller extends Client {
 
   /** Answers once the fix is replayed and listed. Selling it again gives the same listing, while that lasts. */
   async sell(fix: Fix): Promise<message.SubmissionResult | message.DryRunResult> {
-    const uploadSha256 = fix.upload ? await this.upload(fix) : undefined
+    let uploadSha256 = fix.upload ? await this.upload(fix) : undefined
+    let uploads = 1
     for (let nonce = fix.dryRun ? freshId() : undefined; ;) {
       const submission = await submissionOf(fix, { nonce, uploadSha256 })
       const { requestId } = submission
@@ -105,6 +108,11 @@ export class Seller extends Client {
       )
       if (isRefused(sold) && sold.left.code === 'upload_required' && !fix.upload)
         return this.sell({ ...fix, upload: true })
+      // The seller's later uploads can push this one out before it is named.
+      if (isRefused(sold) && sold.left.code === 'not_found' && fix.upload && uploads++ < MOST_UPLOADS) {
+        uploadSha256 = await this.upload(fix)
+        continue
+      }
       const result = must(sold)
       if ('dryRun' in result || !isRepeat) return result
       const { sale, listing } = await this.describe(result.findingId)

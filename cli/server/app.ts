@@ -1,5 +1,6 @@
 // What every chio server shares: bodies as bytes, bounded connections, and refusals as answers.
 import type { ServerOptions } from 'node:https'
+import type { Socket } from 'node:net'
 import Fastify, {
   type FastifyInstance,
   type FastifyReply,
@@ -15,6 +16,10 @@ import { errorCode } from '../../store/engine/backend.js'
 import type { Address } from '../venue/address.js'
 
 declare module 'fastify' {
+  interface FastifyInstance {
+    /** Whether more connections are open than the limit. */
+    isCrowded(): boolean
+  }
   interface FastifyRequest {
     /** The code that it was refused with. */
     refusal?: string
@@ -55,22 +60,21 @@ export function createApp({ https, ...options }: AppOptions = {}): FastifyInstan
 }
 
 function boundConnections(app: FastifyInstance): void {
-  let open = 0
+  const open = new Set<Socket>()
   let closing = false
-  // The room past the limit is for saying when to come back.
-  app.server.maxConnections = 2 * MAX_CONNECTIONS
+  app.decorate('isCrowded', () => open.size > MAX_CONNECTIONS)
   app.server.on('connection', (socket) => {
-    open++
-    socket.once('close', () => open--)
+    open.add(socket.once('close', () => open.delete(socket)))
+    // The oldest goes, and not the newest, so that a flood of silent connections shuts nobody out.
+    const [oldest] = open
+    if (open.size > 2 * MAX_CONNECTIONS && oldest) open.delete(oldest.destroy())
   })
-  app.addHook('onRequest', (_, reply, done) => {
-    if (open <= MAX_CONNECTIONS) return done()
-    reply.header('connection', 'close')
-    done(new Refused({ code: 'overloaded', cause: `more than ${MAX_CONNECTIONS} connections are open` }))
+  app.addHook('preClose', async () => {
+    closing = true
+    // A closed server no longer times its requests, so one stalled client would keep it waiting for ever.
+    setTimeout(() => open.forEach((socket) => socket.destroy()), MAX_REQUEST_SECS * 1000).unref()
   })
-  app.addHook('preClose', async () => void (closing = true))
   app.addHook('onSend', (_, reply, payload, done) => {
-    // A connection that is busy when the server closes would otherwise stay open, and keep it waiting.
     if (closing) reply.header('connection', 'close')
     // Node's own timeouts cover only the request, so a client that never reads would hold its answer for ever.
     reply.raw.setTimeout(MAX_REQUEST_SECS * 1000, () => reply.raw.destroy())

@@ -8,10 +8,11 @@ import { KiB } from '../../spec/limits/units.js'
 import {
   MAX_BODY_BYTES,
   MAX_BYTES_IN_FLIGHT,
+  MAX_CONNECTIONS,
   MAX_JOB_WAIT_SECS,
   MAX_REQUESTS_IN_FLIGHT,
 } from '../../spec/limits/venue.js'
-import { ensure, must } from '../../spec/result.js'
+import { abort, ensure, must } from '../../spec/result.js'
 import { BASE_PATH, Bytes, type Route, type RouteName, routes } from '../../spec/routes.js'
 import type { Site } from '../venue/site.js'
 import { awaitJob } from '../venue/work.js'
@@ -41,12 +42,15 @@ export async function createServer(
   const closing = new AbortController()
   app.addHook('preClose', async () => closing.abort())
   const requireTenantRate = await limitRates(app)
-  app.addHook('onRequest', async (request) => {
+  app.addHook('onRequest', async (request, reply) => {
     if (request.routeOptions.config.venueless) return
     request.site = typeof sites === 'function' ? sites(request) : sites
     // Before the token is looked up, so that one tenant's flood costs the shared database nothing.
     if (request.site.venue.settings.quotas) await requireTenantRate(request)
     request.identity = await identify(request.site, request.headers.authorization)
+    if (request.identity || !app.isCrowded()) return
+    reply.header('connection', 'close')
+    abort('overloaded', `more than ${MAX_CONNECTIONS} connections are open`)
   })
   const bounds = {
     closing: closing.signal,
@@ -94,7 +98,7 @@ function mount<Name extends RouteName>(app: FastifyInstance, name: Name, bounds:
         params: route.params && must(decode(route.params, request.params, 'the path')),
         input: route.input && inputOf(route, route.input, request),
         principal: identity === 'operator' ? undefined : identity,
-        finished: (id) => waitForJob(request, id, bounds.closing),
+        finished: (id) => waitForJob(reply, id, bounds.closing),
       } as Call<Name>
       const answer = canonical(await handlers[name](call))
       hold(reply, answer.length)
@@ -103,10 +107,16 @@ function mount<Name extends RouteName>(app: FastifyInstance, name: Name, bounds:
   })
 }
 
-function waitForJob({ site, socket }: FastifyRequest, id: string, closing: AbortSignal): Promise<JobResult> {
+function waitForJob(
+  { request, raw: response }: FastifyReply,
+  id: string,
+  closing: AbortSignal,
+): Promise<JobResult> {
+  // The timeout of an earlier answer on a pipelined connection must not cut the wait.
+  response.setTimeout(0)
   const deadline = Date.now() + MAX_JOB_WAIT_SECS * 1000
-  return awaitJob(site.venue, id, () => {
-    const mayWait = Date.now() < deadline && !closing.aborted && !socket.destroyed
+  return awaitJob(request.site.venue, id, () => {
+    const mayWait = Date.now() < deadline && !closing.aborted && !request.socket.destroyed
     ensure(mayWait, 'job_pending', 'the replay is still running')
   })
 }

@@ -26,7 +26,13 @@ export type Task = { setting: Setting } & ({ request: FixRequest } | { retained:
 export type Report<A> = { progress: string } | { result: Result<A> } | { bug: unknown }
 
 function inChild<A>(task: Task, progress: Progress): Promise<Result<A>> {
-  const child = fork(new URL('replay.js', import.meta.url), { serialization: 'advanced' })
+  const { HOME, NODE_OPTIONS, PATH, TMPDIR, XDG_RUNTIME_DIR } = process.env
+  const child = fork(new URL('replay.js', import.meta.url), {
+    env: { HOME, NODE_OPTIONS, PATH, TMPDIR, XDG_RUNTIME_DIR },
+    serialization: 'advanced',
+    // Ctrl-C is for the server, which may go on for a while.
+    detached: true,
+  })
   return new Promise((resolve, reject) => {
     child.on('message', (report: Report<A>) => {
       if ('progress' in report) return progress(report.progress)

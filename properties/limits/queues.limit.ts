@@ -152,6 +152,29 @@ it('keeps so many unused uploads for so long, and one that a replay needs regard
   expect(await Promise.all([needed, unused.at(-1)].map(at.isKept))).toEqual([true, false])
 })
 
+it('a seller uploads again what its later uploads have pushed out', async (test) => {
+  const market = await openMarket(test, { sandbox: true, settings: { sandbox: 'none' } })
+  const seller = await market.seller('seller')
+  const call = seller.connection.call.bind(seller.connection)
+  vi.spyOn(seller.connection, 'call').mockImplementationOnce(async (...asked) => {
+    const uploaded = await call(...asked)
+    market.jump(1)
+    for (let count = 0; count < limits.MAX_JOBS_A_PRINCIPAL; count++)
+      await call('upload', undefined, Buffer.of(count))
+    return uploaded
+  })
+  const { path, base, candidate } = repository()
+  const sold = await seller.sell({
+    ...FIX,
+    repository: path,
+    base,
+    candidate,
+    tests: ['sh check.sh'],
+    upload: true,
+  })
+  expect(sold.activation.outcome).toBe('Activated')
+})
+
 it('runs so many replays at once, each in a process that ends with the server', async () => {
   const venue = await served(['--sandbox', 'none'])
   const { path } = repository({ ...BROKEN, 'check.sh': 'sleep 150' }, undefined, { root: venue.repositories })
@@ -170,6 +193,7 @@ it('runs so many replays at once, each in a process that ends with the server', 
     /\d+/g,
   )
   expect(replays).toHaveLength(limits.MAX_RUNNING_JOBS)
+  expect(readFileSync(`/proc/${replays[0]}/environ`, 'utf8')).not.toContain('CHIO_BIN')
   await venue.server.stop('SIGKILL')
   await eventually(async () =>
     expect(readdirSync('/proc').filter((pid) => replays.includes(pid))).toEqual([]),

@@ -45,6 +45,23 @@ async function answerOn(socket) {
 
 const retryable = (status, words) => new RegExp(`^HTTP/1.1 ${status}.*retry-after: 1\r.*${words}`, 's')
 
+/** A venue that runs no replay, and a request that waits for one. */
+async function withoutWorkers() {
+  const venue = await initialized()
+  await background(['finding', 'operator', 'serve', '--profile', venue.profile, '--replays', '0'])
+  const fix = {
+    repository: join(venue.repositories, 'r'),
+    base: 'a',
+    candidate: 'b',
+    tests: ['true'],
+    topic: 't',
+  }
+  const body = canonical(await submissionOf(fix))
+  const submit =
+    head('POST', routes.submitFix.path, { token: tokenIn(venue.seller), length: body.length }) + body
+  return { venue, submit }
+}
+
 /** A venue that sells the largest payload, and the request that has it delivered each time that it is sent. */
 async function sellingLargest() {
   const venue = await served()
@@ -72,6 +89,23 @@ it.concurrent(
     for (const socket of stalled) expect(String(await socket.toArray())).toMatch(/^HTTP\/1.1 408/)
   },
 )
+
+it.concurrent('stops in time though its clients stall', async (test) => {
+  const venue = await served()
+  await sent(test, venue)
+  await sent(test, venue, head('POST', '/search', { length: 10 }), '{')
+  await answerOn(await sent(test, venue, head('GET', '/keys')))
+  expect(await venue.server.stop()).toBe(0)
+})
+
+it.concurrent('lets a request wait for its replay behind an answer on the same connection', async (test) => {
+  const { venue, submit } = await withoutWorkers()
+  const socket = await sent(test, venue, head('GET', '/search?topicPrefix=c') + submit)
+  expect(await answerOn(socket)).toMatch(/^HTTP\/1.1 200/)
+  await sleep((limits.MAX_REQUEST_SECS + 2) * 1000)
+  await venue.operator('tick')
+  expect(await answerOn(socket)).toContain('"refusal"')
+})
 
 it.concurrent('holds a buyer to its unread answers, and drops them in time', async (test) => {
   const { venue, purchase } = await sellingLargest()
@@ -121,7 +155,7 @@ it.concurrent('lets one seller send only so many bytes at once, and another its 
   await eventually(async () => expect(await small(venue.seller)).toMatch(/^HTTP\/1.1 200/))
 })
 
-it.concurrent('answers on the last connection, and tells the next when to come back', async (test) => {
+it.concurrent('turns strangers away past the last connection, and never a principal', async (test) => {
   const venue = await served()
   const search = head('GET', '/search?topicPrefix=c')
   const open = []
@@ -129,25 +163,27 @@ it.concurrent('answers on the last connection, and tells the next when to come b
   open.at(-1).write(search)
   expect(await answerOn(open.at(-1))).toMatch(/^HTTP\/1.1 200/)
   expect(String(await (await sent(test, venue, search)).toArray())).toMatch(retryable(503, 'overloaded'))
-  open[0].destroy()
+  const account = head('GET', '/account', { token: tokenIn(venue.seller) })
+  const asPrincipal = async () => {
+    open.push(await sent(test, venue, account))
+    expect(await answerOn(open.at(-1))).toMatch(/^HTTP\/1.1 200/)
+  }
+  await asPrincipal()
+  while (open.length < 2 * limits.MAX_CONNECTIONS - 1) open.push(await sent(test, venue))
+  await asPrincipal()
+  open[0].write(account)
+  expect(await answerOn(open[0])).toMatch(/^HTTP\/1.1 200/)
+  await asPrincipal()
+  expect(await open[0].toArray()).toEqual([])
+
+  for (const socket of open) socket.destroy()
   expect(
     (await new Connection({ endpoint: venue.url }).call('search', undefined, { topicPrefix: 'c' })).count,
   ).toBe(0)
 })
 
 it.concurrent('lets one caller have only so many requests under way', async (test) => {
-  const venue = await initialized()
-  await background(['finding', 'operator', 'serve', '--profile', venue.profile, '--replays', '0'])
-  const fix = {
-    repository: join(venue.repositories, 'r'),
-    base: 'a',
-    candidate: 'b',
-    tests: ['true'],
-    topic: 't',
-  }
-  const body = canonical(await submissionOf(fix))
-  const submit =
-    head('POST', routes.submitFix.path, { token: tokenIn(venue.seller), length: body.length }) + body
+  const { venue, submit } = await withoutWorkers()
   const answers = []
   for (let count = 0; count <= limits.MAX_REQUESTS_IN_FLIGHT; count++)
     answers.push(answerOn(await sent(test, venue, submit)))

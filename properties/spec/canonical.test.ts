@@ -86,6 +86,10 @@ test.each([
     expect(read(input).left).toEqual({ code, cause: expect.stringContaining(cause) })
 })
 
+test('text that the engine would only quote gets no empty explanation', () => {
+  expect(loose('undefined').left.cause).toMatch(/is not valid JSON$/)
+})
+
 test('each limit admits its last value', () => {
   expect(isRefused(strict(nested(MAX_JSON_DEPTH)))).toBe(false)
   expect(outcome(strict(nested(200_000)))).toBe('too_large')

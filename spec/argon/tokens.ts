@@ -64,7 +64,10 @@ export class Tokens {
 
   take(): string {
     if (this.token && ++this.count.tokens > MAX_ARGON_TOKENS)
-      fail('OE9012', `the package is past the limit of ${MAX_ARGON_TOKENS} tokens, apart from its facts`)
+      fail(
+        'OE9012',
+        `the package is past the limit of ${MAX_ARGON_TOKENS} tokens, not counting repeats of \`fact T(x)\``,
+      )
     this.previous = this.token
     this.previousEnd = this.start + this.token.length
     if (this.token === '{') this.braces++

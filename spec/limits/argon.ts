@@ -2,7 +2,7 @@ import { MiB } from './units.js'
 
 /** All the source files of an Argon package together. */
 export const MAX_ARGON_SOURCE_BYTES = 64 * MiB
-/** Tokens of an Argon package. A fact has none once its module has another of the same name. */
+/** Tokens of an Argon package. A fact, other than `iof`, has none once its module has another of the same name. */
 export const MAX_ARGON_TOKENS = 2_000_000
 /** Nesting of Argon expressions, modules and mutation calls. Each operator of a chain is a level. */
 export const MAX_ARGON_NESTING = 256

@@ -75,7 +75,7 @@ export const MAX_PROOF_BYTES = 24 * MiB
 export const MAX_PROFILE_BYTES = MiB
 /** The time to send a whole request. An answer that is left unread for twice as long is dropped. */
 export const MAX_REQUEST_SECS = 30
-/** Connections open at once. Past it requests are refused, and past twice as many a connection is dropped. */
+/** Connections open at once. Past it a request needs a token, and past twice as many the oldest is dropped. */
 export const MAX_CONNECTIONS = 2048
 /** One caller's request bodies and unsent answers together, counting those over 64 KiB. */
 export const MAX_BYTES_IN_FLIGHT = 128 * MiB

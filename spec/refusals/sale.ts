@@ -13,7 +13,11 @@ export const saleRefusals = {
       'A caller stays within its share of the server.',
       'Repeat the request after Retry-After.',
     ],
-    overloaded: [503, 'The server has room for the connection.', 'Repeat the request after Retry-After.'],
+    overloaded: [
+      503,
+      'The server has room for a caller without a token.',
+      'Repeat the request after Retry-After.',
+    ],
     queue_full: [429, 'A caller has few replays waiting.', 'Repeat the request when one has ended.'],
     venue_unreachable: [
       503,

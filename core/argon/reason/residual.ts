@@ -28,7 +28,7 @@ class Lists {
   /** The first item that is wanted. Items that are spent are dropped on the way. */
   find(key: number, spent: (item: number) => boolean, wanted: (item: number) => boolean): number {
     if (key >= this.heads.size) return NONE
-    for (let [link, kept] = [this.heads.get(key), NONE]; link !== NONE; link = this.rest.get(link)) {
+    for (let link = this.heads.get(key), kept = NONE; link !== NONE; link = this.rest.get(link)) {
       const item = this.items.get(link)
       if (!spent(item)) kept = link
       else if (kept === NONE) this.heads.set(key, this.rest.get(link))
