@@ -1,21 +1,11 @@
 // The bytes that are signed and hashed.
 import { hash } from 'node:crypto'
-import canonicalize from 'canonicalize'
+import { configure } from 'safe-stable-stringify'
 
-/** The package's typings declare an ES default export, though it is CommonJS. */
-const sortedJson = canonicalize as unknown as (value: unknown) => string
+const sortedJson = configure({ strict: true })
 
-/** RFC 8785, which is `JSON.stringify` with members in order. What was read from canonical text has them so. */
-export const canonical = (value: unknown): string =>
-  isInOrder(value) ? JSON.stringify(value) : sortedJson(value)
-
-function isInOrder(value: unknown): boolean {
-  if (typeof value !== 'object')
-    return typeof value === 'number' ? Number.isFinite(value) : typeof value !== 'function'
-  if (value === null || Array.isArray(value)) return value?.every(isInOrder) ?? true
-  const isSorted = Object.keys(value).every((name, index, names) => (names[index - 1] ?? '') <= name)
-  return isSorted && !('toJSON' in value) && Object.values(value).every(isInOrder)
-}
+/** RFC 8785, which is `JSON.stringify` with members in the order of their UTF-16 code units. */
+export const canonical = (value: unknown): string => sortedJson(value) ?? ''
 
 export const sha256 = (data: string | Uint8Array): string => hash('sha256', data)
 

@@ -138,7 +138,7 @@ test('every layout of a value has one canonical form, and only that form is sign
   )
 })
 
-test('a value has the same canonical form whether or not its members are in order already', () => {
+test('the canonical form of any value is that of another implementation of RFC 8785', () => {
   fc.assert(
     fc.property(json, (value) => {
       const expected = canonicalize(value)

@@ -53,6 +53,8 @@ function openFile(path: string, create: boolean): Database.Database {
     // WAL defaults to NORMAL, under which a power cut can drop an acknowledged capture.
     database.pragma('synchronous = FULL')
     database.pragma('foreign_keys = ON')
+    // Each commit rewrites the same index pages, and a longer log folds more of them into one write.
+    database.pragma('wal_autocheckpoint = 8192')
     // Savepoint journals need not outlive the process.
     database.pragma('temp_store = MEMORY')
     return database
