@@ -7,6 +7,14 @@ import { escaped, paint } from './output.js'
 
 type Globals = Partial<Values<typeof globalFlags>>
 
+// A reader that has had enough, such as `head`, is not an error.
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code !== 'EPIPE') throw error
+    process.exit()
+  })
+}
+
 export async function run(command: Command, flags: object, globals: Globals): Promise<void> {
   const json = globals.json === true || globals.format === 'json'
   const context: Context = {

@@ -45,14 +45,36 @@ const under = (path: t.Context, errors: t.Errors): t.Errors =>
 
 const fault = (value: unknown, message?: string): t.Errors => [{ value, context: HERE, message }]
 
+/** Its JSON Schema is made only when it is asked for, since every command declares hundreds of codecs. */
+class Described<A> extends t.Type<A> {
+  private described: JsonSchema | undefined
+
+  constructor(
+    name: string,
+    is: t.Is<A>,
+    validate: t.Validate<unknown, A>,
+    private readonly describe: () => JsonSchema,
+  ) {
+    super(name, is, validate, t.identity)
+  }
+
+  get jsonSchema(): JsonSchema {
+    return (this.described ??= this.describe())
+  }
+}
+
 /** Codecs check and never convert, so a value that has no errors is its own decoding. */
-function checked<A>(name: string, jsonSchema: JsonSchema, errorsOf: (value: unknown) => t.Errors): Codec<A> {
+function checked<A>(
+  name: string,
+  describe: () => JsonSchema,
+  errorsOf: (value: unknown) => t.Errors,
+): Codec<A> {
   const validate: t.Validate<unknown, A> = (value, context) => {
     const errors = errorsOf(value)
     return errors.length > 0 ? t.failures(under(context, errors)) : t.success(value as A)
   }
   const is = (value: unknown): value is A => errorsOf(value).length === 0
-  return Object.assign(new t.Type<A>(name, is, validate, t.identity), { jsonSchema })
+  return new Described(name, is, validate, describe)
 }
 
 function errorsIn(codec: Shape, value: unknown): t.Errors {
@@ -67,7 +89,12 @@ export const scalar = <A>(
   name: string,
   jsonSchema: JsonSchema,
   is: (value: unknown) => value is A,
-): Codec<A> => checked(name, jsonSchema, (value) => (is(value) ? [] : fault(value)))
+): Codec<A> =>
+  checked(
+    name,
+    () => jsonSchema,
+    (value) => (is(value) ? [] : fault(value)),
+  )
 
 export const pattern = (name: string, form: RegExp): Codec<string> =>
   scalar(
@@ -97,15 +124,17 @@ export function closed<Required extends Members, Optional extends Members = Reco
   required: Required,
   optional?: Optional,
 ): Codec<Closed<Required, Optional>> {
-  const members = new Map(Object.entries<Shape>({ ...required, ...optional }))
-  const jsonSchema = {
+  let known: Map<string, Shape> | undefined
+  const membersOf = () => (known ??= new Map(Object.entries<Shape>({ ...required, ...optional })))
+  const jsonSchema = () => ({
     type: 'object',
-    properties: Object.fromEntries([...members].map(([name, member]) => [name, member.jsonSchema])),
+    properties: Object.fromEntries([...membersOf()].map(([name, member]) => [name, member.jsonSchema])),
     required: Object.keys(required),
     additionalProperties: false,
-  }
+  })
   return checked('an object', jsonSchema, (value) => {
     if (!isObject(value)) return fault(value)
+    const members = membersOf()
     for (const [name, member] of members) {
       if (value[name] === undefined && !(name in required)) continue
       const errors = value[name] === undefined ? fault(value, MISSING) : errorsIn(member, value[name])
@@ -120,7 +149,7 @@ export function closed<Required extends Members, Optional extends Members = Reco
 export function list<A>(item: Codec<A>, minItems = 0, maxItems = Infinity): Codec<A[]> {
   const bounded = Number.isFinite(maxItems)
   const name = `a list of ${minItems} ${bounded ? `to ${maxItems}` : 'or more'} items`
-  const jsonSchema = { type: 'array', items: item.jsonSchema, minItems, ...(bounded && { maxItems }) }
+  const jsonSchema = () => ({ type: 'array', items: item.jsonSchema, minItems, ...(bounded && { maxItems }) })
   return checked(name, jsonSchema, (value) => {
     if (!Array.isArray(value) || value.length < minItems || value.length > maxItems) return fault(value)
     for (const [index, element] of value.entries()) {
@@ -134,7 +163,7 @@ export function list<A>(item: Codec<A>, minItems = 0, maxItems = Infinity): Code
 export const oneOf = <Branches extends Shape[]>(...branches: Branches): Codec<TypeOf<Branches[number]>> =>
   checked(
     [...new Set(branches.map(({ name }) => name))].join(' or '),
-    { anyOf: branches.map(({ jsonSchema }) => jsonSchema) },
+    () => ({ anyOf: branches.map(({ jsonSchema }) => jsonSchema) }),
     (value) => {
       const errors = branches.map((branch) => errorsIn(branch, value))
       return errors.some(({ length }) => length === 0) ? [] : errors.flat()
@@ -147,12 +176,16 @@ export const nullable = <A>(codec: Codec<A>): Codec<A | null> => oneOf(codec, li
 export type Rules<A> = Readonly<Record<string, (value: A) => boolean>>
 
 export const where = <A>(codec: Codec<A>, rules: Rules<A>): Codec<A> =>
-  checked(codec.name, codec.jsonSchema, (value) => {
-    const decoded = codec.validate(value, HERE)
-    if (E.isLeft(decoded)) return decoded.left
-    const broken = Object.entries(rules).find(([, holds]) => !holds(decoded.right))
-    return broken ? fault(value, `expected ${broken[0]}`) : []
-  })
+  checked(
+    codec.name,
+    () => codec.jsonSchema,
+    (value) => {
+      const decoded = codec.validate(value, HERE)
+      if (E.isLeft(decoded)) return decoded.left
+      const broken = Object.entries(rules).find(([, holds]) => !holds(decoded.right))
+      return broken ? fault(value, `expected ${broken[0]}`) : []
+    },
+  )
 
 export const allDistinct = (values: readonly unknown[]): boolean => new Set(values).size === values.length
 

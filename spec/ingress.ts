@@ -57,8 +57,8 @@ function parse(text: string, what: string, maxMagnitude: number): unknown {
       if (Math.abs(inner) > maxMagnitude) abort('not_json', `${what} ${UNSAFE_INTEGER}`)
     } else if (typeof inner === 'object' && inner !== null) {
       if (depth > MAX_JSON_DEPTH) abort('too_large', `${what} ${TOO_DEEP}`)
-      const parts: unknown[] = Array.isArray(inner) ? inner : Object.entries(inner).flat()
-      for (const part of parts) check(part, depth + 1)
+      if (!Array.isArray(inner)) for (const name of Object.keys(inner)) check(name, depth)
+      for (const part of Object.values(inner)) check(part, depth + 1)
     }
   }
   check(value, 1)

@@ -21,8 +21,9 @@ function isSquare(value: bigint): boolean {
   let n = P
   let square = true
   while ((a %= n) !== 0n) {
-    for (; a % 2n === 0n; a /= 2n) if (n % 8n === 3n || n % 8n === 5n) square = !square
-    if (a % 4n === 3n && n % 4n === 3n) square = !square
+    const low = Number(n & 7n)
+    for (; (a & 1n) === 0n; a >>= 1n) if (low === 3 || low === 5) square = !square
+    if (low % 4 === 3 && (a & 3n) === 3n) square = !square
     ;[a, n] = [n, a]
   }
   return square

@@ -34,8 +34,13 @@ const { outputFiles } = await build({
   splitting: true,
   format: 'esm',
   external: ['better-sqlite3', 'pg', 'fastify', '@fastify/rate-limit', 'pino', 'prom-client', '@viz-js/viz'],
-  // Their ES modules shrink to the little that is used of them.
-  alias: { 'io-ts': 'io-ts/es6/index.js', 'fp-ts/lib/Either.js': 'fp-ts/es6/Either.js' },
+  alias: {
+    // Their ES modules shrink to the little that is used of them.
+    'io-ts': 'io-ts/es6/index.js',
+    'fp-ts/lib/Either.js': 'fp-ts/es6/Either.js',
+    // The one lock file needs no queue for descriptors, and making that queue loads much of Node.
+    'graceful-fs': 'node:fs',
+  },
   plugins: [leanCommander],
   write: false,
 })

@@ -12,7 +12,6 @@ import { Hash } from '../../../spec/scalars.js'
 import { purchaseRequest } from '../../client/buyer.js'
 import { resolveId } from '../../client/client.js'
 import { recordProvenance } from '../../client/files.js'
-import { patchApplies, resolveRevision } from '../../host/checkout.js'
 import { requireWritable, writeWhole } from '../../host/files.js'
 import { readEdited } from '../../host/json.js'
 import { labelled, money } from '../../output.js'
@@ -23,6 +22,9 @@ import { openBuyer } from './open.js'
 
 type Flags = Values<typeof declared.buy.flags>
 type Destination = Pick<Flags, 'patch' | 'repository'>
+
+// Only --repository needs git.
+const checkout = () => import('../../host/checkout.js')
 
 export const buy: HandlerOf<typeof declared.buy> = async (flags, context) => {
   const { credential, deadlineSecs, pool: poolId } = flags
@@ -52,14 +54,16 @@ async function ceilingOf({ maxPrice = 0, estimate, currency }: Flags) {
 /** Before anything is paid or any quota is used. */
 async function checkDestination({ patch, repository }: Destination): Promise<void> {
   if (patch !== undefined) requireWritable(patch)
-  if (repository !== undefined) must(await resolveRevision(repository, 'HEAD'))
+  if (repository !== undefined) must(await (await checkout()).resolveRevision(repository, 'HEAD'))
 }
 
 async function deliver(output: Delivered, { patch, repository }: Destination) {
   const { bytes, fix } = usableContent(output)
   if (patch !== undefined) writeWhole(patch, bytes)
   const applies =
-    fix && repository !== undefined ? must(await patchApplies(repository, fix.patch)) : undefined
+    fix && repository !== undefined
+      ? must(await (await checkout()).patchApplies(repository, fix.patch))
+      : undefined
   return {
     json: { patch, patchApplies: applies },
     labels: {
