@@ -1,6 +1,7 @@
 // Text for people.
 import { styleText } from 'node:util'
 import ms from 'ms'
+import { type Descriptor, STDOUT, terminal } from './stdio.js'
 
 type Cell = string | number | boolean | null | undefined
 
@@ -35,8 +36,8 @@ export function columns(header: string[], rows: readonly Cell[][], leastWidths: 
 export const paint = (
   style: Parameters<typeof styleText>[0],
   text: string,
-  stream: NodeJS.WriteStream = process.stdout,
-): string => (stream.isTTY && stream.hasColors() ? styleText(style, text) : text)
+  descriptor: Descriptor = STDOUT,
+): string => (terminal(descriptor)?.hasColors() ? styleText(style, text) : text)
 
 /** Minor units as an amount: 300 is `3.00 USD`. */
 export function money(units: number, currency = 'USD'): string {

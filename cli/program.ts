@@ -1,33 +1,13 @@
 // Turns the declared commands into a commander program.
-import { fstatSync, writeFileSync } from 'node:fs'
-import {
-  Argument,
-  Command as Commander,
-  InvalidArgumentError,
-  Option,
-  type OutputConfiguration,
-} from 'commander'
+import { Argument, Command as Commander, InvalidArgumentError, Option } from 'commander'
 import manifest from '../package.json' with { type: 'json' }
 import { inputRefusals } from '../spec/refusals/input.js'
 import { type Command, type Flag, kebab } from './commands/declare.js'
 import { globalFlags, groups } from './commands/groups.js'
 import { escaped } from './output.js'
+import { STDERR, STDOUT, terminal, write } from './stdio.js'
 
 const USAGE_EXIT = 2
-
-/** Help for a pipe or a file needs no `process.stdout`, whose streams take as long to load as the rest of `--help`. */
-const PLAIN_HELP: OutputConfiguration = {
-  getOutHelpWidth: () => 80,
-  getOutHasColors: () => false,
-  writeOut(text) {
-    try {
-      writeFileSync(1, text)
-    } catch {
-      // The pipe is closed or full.
-      process.stdout.on('error', () => {}).write(text)
-    }
-  },
-}
 
 /** Defining every command would be most of start-up, so only those that `typed` can run or list are. */
 export function programOf(commands: readonly Command[], typed: readonly string[]): Commander {
@@ -37,8 +17,13 @@ export function programOf(commands: readonly Command[], typed: readonly string[]
     .description(manifest.description)
     .version(manifest.version)
     .configureHelp({ showGlobalOptions: true })
-    .configureOutput({ outputError: (text, write) => write(escaped(told(withElsewhere(text, commands)))) })
-    .configureOutput(fstatSync(1).isCharacterDevice() ? {} : PLAIN_HELP)
+    .configureOutput({
+      writeOut: (text) => write(STDOUT, text),
+      writeErr: (text) => write(STDERR, text),
+      getOutHelpWidth: () => terminal(STDOUT)?.columns || 80,
+      getOutHasColors: () => false,
+      outputError: (text) => write(STDERR, escaped(told(withElsewhere(text, commands)))),
+    })
     .showHelpAfterError(!isJson && 'Add --help to see what it takes.')
     .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : USAGE_EXIT))
   for (const [name, flag] of Object.entries<Flag>(globalFlags)) program.addOption(optionOf(name, flag))

@@ -4,16 +4,9 @@ import { attempt, isRefused, type Refusal } from '../spec/result.js'
 import type { Command, Context, Output, Values } from './commands/declare.js'
 import type { globalFlags } from './commands/groups.js'
 import { escaped, paint } from './output.js'
+import { STDERR, STDOUT, terminal, write } from './stdio.js'
 
 type Globals = Partial<Values<typeof globalFlags>>
-
-// A reader that has had enough, such as `head`, is not an error.
-for (const stream of [process.stdout, process.stderr]) {
-  stream.on('error', (error: NodeJS.ErrnoException) => {
-    if (error.code !== 'EPIPE') throw error
-    process.exit()
-  })
-}
 
 export async function run(command: Command, flags: object, globals: Globals): Promise<void> {
   const json = globals.json === true || globals.format === 'json'
@@ -33,32 +26,33 @@ export async function run(command: Command, flags: object, globals: Globals): Pr
 }
 
 function progress(message: string): void {
-  if (!process.stderr.isTTY) return
+  const screen = terminal(STDERR)
+  if (!screen) return
   const line = escaped(message)
     .replaceAll('\n', ' ')
-    .slice(0, (process.stderr.columns || 80) - 1)
-  process.stderr.write(`\r\x1b[2K${paint('dim', line, process.stderr)}`)
+    .slice(0, (screen.columns || 80) - 1)
+  write(STDERR, `\r\x1b[2K${paint('dim', line, STDERR)}`)
 }
 
 function print(output: Output, json: boolean): void {
   progress('')
   if (output.failed) process.exitCode = 1
-  if (json) return void process.stdout.write(`${inertJson(output.json, 2)}\n`)
-  if (output.notes) process.stderr.write(`${escaped(output.notes)}\n`)
-  if (output.verbatim) process.stdout.write(output.text)
-  else if (output.text) process.stdout.write(`${escaped(output.text)}\n`)
+  if (json) return write(STDOUT, `${inertJson(output.json, 2)}\n`)
+  if (output.notes) write(STDERR, `${escaped(output.notes)}\n`)
+  if (output.verbatim) write(STDOUT, output.text)
+  else if (output.text) write(STDOUT, `${escaped(output.text)}\n`)
 }
 
 function report({ code, cause, facts }: Refusal, json: boolean): void {
   const { stage, retry, requires, remedy } = catalogue[code]
   const context = { stage, requires, retry, ...facts }
   const lines = [
-    `${paint('red', `error [${code}]`, process.stderr)}: ${escaped(cause)}`,
+    `${paint('red', `error [${code}]`, STDERR)}: ${escaped(cause)}`,
     `context: ${inertJson(context)}`,
     `suggested fix: ${remedy}`,
   ]
   const line = inertJson({ code, message: cause, stage, requires, retry, remedy, facts })
-  process.stderr.write(`${json ? line : lines.join('\n')}\n`)
+  write(STDERR, `${json ? line : lines.join('\n')}\n`)
   process.exitCode = code === 'usage' ? 2 : 1
 }
 

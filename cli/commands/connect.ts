@@ -5,6 +5,7 @@ import type { ClientOptions } from '../client/client.js'
 import { Connection } from '../client/connection.js'
 import { floorFile } from '../client/files.js'
 import { readEdited } from '../host/json.js'
+import { STDERR, terminal } from '../stdio.js'
 import type { Context } from './declare.js'
 
 export function clientOptions(
@@ -16,7 +17,7 @@ export function clientOptions(
     // A token that is merely in the environment does not replace that of a credential named outright.
     token: controlToken === process.env.CHIO_CONTROL_TOKEN ? undefined : controlToken,
     floors: floorFile(`${credentialPath}.status-floor.json`),
-    progress: process.stderr.isTTY ? progress : undefined,
+    progress: terminal(STDERR) ? progress : undefined,
   }
 }
 

@@ -9,7 +9,7 @@ import { commandsGenerated } from '../../cli/build/commands.js'
 import { commands } from '../../cli/commands/index.js'
 import { packageFile } from '../../cli/host/package.js'
 import { programOf } from '../../cli/program.js'
-import { bin, chio } from '../support/index.js'
+import { bin, chio, needs } from '../support/index.js'
 
 test.for([
   ['docter', 'Did you mean doctor?'],
@@ -37,6 +37,15 @@ test.for(['--help', 'completion bash'])('`%s` into a closed pipe ends quietly', 
   child.stdout.destroy()
   const [stderr, [code]] = await Promise.all([text(child.stderr), once(child, 'exit')])
   expect({ code, stderr }).toEqual({ code: 0, stderr: '' })
+})
+
+test('a long output reaches a slow reader whole, through a pipe that does not block', async (t) => {
+  needs(t, 'python3')
+  const unblocked = 'import os, sys; os.set_blocking(1, False); os.execv(sys.argv[1], sys.argv[1:])'
+  const script = `python3 -c '${unblocked}' "$0" spec ddl | { sleep 1; cat; }`
+  const { stdout } = await chio(['spec', 'ddl'])
+  expect(stdout.length).toBeGreaterThan(65_536)
+  expect(execFileSync('sh', ['-c', script, bin], { encoding: 'utf8' })).toBe(stdout)
 })
 
 test("every command's example is accepted by its own flags", async () => {

@@ -35,5 +35,5 @@ export const serve: HandlerOf<typeof declared.serve> = async (flags, context) =>
     await closeAll(serving.venues)
   }
   // A replay that is still running dies with the process, and its lease brings it back.
-  process.exit()
+  return undefined
 }
