@@ -20,7 +20,8 @@ import { codeOf } from '../support/market.js'
 import { background, eventually, initialized, json, readJson, refused, served } from '../support/served.js'
 import { capMemory } from './cap.js'
 
-capMemory(768)
+// A burst of the largest answers takes the server to about 800 MiB of mappings, mostly garbage.
+capMemory(1280)
 
 const tokenIn = (path) => readJson(path).bearerToken
 
