@@ -1,5 +1,6 @@
 // Standard output and error. Making Node's streams for them takes a tenth of a short command's time.
 import { fstatSync, writeSync } from 'node:fs'
+import { errorCode } from '../spec/errors.js'
 
 export const STDOUT = 1
 export const STDERR = 2
@@ -18,7 +19,7 @@ export function write(descriptor: Descriptor, text: string): void {
     try {
       rest = rest.subarray(writeSync(descriptor, rest))
     } catch (error) {
-      const code = error instanceof Error && 'code' in error && error.code
+      const code = errorCode(error)
       // A reader that has had enough, such as `head`, is not an error.
       if (code === 'EPIPE') process.exit()
       if (code !== 'EAGAIN') throw error

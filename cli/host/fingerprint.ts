@@ -7,7 +7,7 @@ import { basename, join } from 'node:path'
 import { LRUCache } from 'lru-cache'
 import { wordsOf } from '../../core/replay/commands.js'
 import type { Fingerprint } from '../../core/replay/types.js'
-import { sha256 } from '../../spec/canonical.js'
+import { digestOf } from '../../spec/canonical.js'
 import { findProgram } from './programs.js'
 import { binOf, searchPath, type View } from './view.js'
 
@@ -32,8 +32,6 @@ export async function fingerprint(view: View, commands: readonly string[]): Prom
     entries.push([`toolchain.${index}`, await describeTree(toolchain, binOf(toolchain))])
   return Object.fromEntries(entries)
 }
-
-const digestOf = (value: unknown): string => sha256(JSON.stringify(value))
 
 /** The running Node knows its version, which spares hashing a hundred megabytes. npm's launcher never changes. */
 async function identify(program: string): Promise<string> {

@@ -3,6 +3,7 @@ import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { Readable } from 'node:stream'
 import { pipeline } from 'node:stream/promises'
+import { errorCode } from '../../spec/errors.js'
 import { MAX_GIT_MILLIS, MAX_LISTING_BYTES, MAX_SOURCE_BYTES } from '../../spec/limits/replay.js'
 import { KiB } from '../../spec/limits/units.js'
 import { abort, ensure, type Refusal } from '../../spec/result.js'
@@ -95,4 +96,4 @@ export async function tryGit(args: readonly string[], options: GitOptions = {}):
 
 /** Git may end without reading its input. Its exit status then tells the story. */
 const isClosedPipe = (error: unknown): boolean =>
-  error instanceof Error && 'code' in error && /EPIPE|ECONNRESET|ENOTCONN|ERR_STREAM/.test(String(error.code))
+  /EPIPE|ECONNRESET|ENOTCONN|ERR_STREAM/.test(errorCode(error))

@@ -5,6 +5,7 @@ import { existsSync, statSync } from 'node:fs'
 import { lstat, mkdir, readdir, realpath } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import { errorCode } from '../../spec/errors.js'
 
 // Containers can share a directory and not their process ids.
 const PID_NAMESPACE = existsSync('/proc/self/ns/pid') ? statSync('/proc/self/ns/pid').ino : 0
@@ -27,7 +28,7 @@ function isAlive(pid: number): boolean {
   try {
     return process.kill(pid, 0)
   } catch (error) {
-    return !(error instanceof Error && 'code' in error && error.code === 'ESRCH')
+    return errorCode(error) !== 'ESRCH'
   }
 }
 

@@ -1,7 +1,7 @@
 // A tenant in PostgreSQL: a schema, a role that owns it, and a worker's role that reaches only the job queue.
 import pg from 'pg'
+import { errorCode } from '../../spec/errors.js'
 import { abort, Refused } from '../../spec/result.js'
-import { errorCode } from '../../store/engine/backend.js'
 import { clientFor } from '../../store/engine/postgres.js'
 
 const { escapeIdentifier: quoted, escapeLiteral } = pg

@@ -8,11 +8,11 @@ import Fastify, {
   LogController,
 } from 'fastify'
 import { canonical } from '../../spec/canonical.js'
+import { errorCode } from '../../spec/errors.js'
 import { MAX_BODY_BYTES, MAX_CONNECTIONS, MAX_REQUEST_SECS } from '../../spec/limits/venue.js'
 import { catalogue } from '../../spec/refusals/index.js'
 import { errorBody, purchaseErrorBody } from '../../spec/refusals/wire.js'
 import { abort, type Refusal, Refused } from '../../spec/result.js'
-import { errorCode } from '../../store/engine/backend.js'
 import type { Address } from '../venue/address.js'
 
 declare module 'fastify' {

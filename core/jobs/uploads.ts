@@ -1,5 +1,4 @@
 // A remote seller's source, kept for a while, and for as long as a replay needs it.
-import { sha256 } from '../../spec/canonical.js'
 import { MAX_CHORE_ROWS, MAX_JOBS_A_PRINCIPAL, MAX_UPLOAD_AGE_SECS } from '../../spec/limits/venue.js'
 import { ensure } from '../../spec/result.js'
 import type { Transaction } from '../../store/engine/transaction.js'
@@ -18,16 +17,17 @@ export async function upload(
   { principal_id: seller }: Principal,
   bytes: Uint8Array,
 ): Promise<{ uploadSha256: string }> {
-  const key = { seller, sha256: sha256(bytes) }
+  const { sha256, sealed } = vault.seal(bytes)
+  const key = { seller, sha256 }
   const needed = await neededBy(tx, seller)
   const unused = (await heldUploads(tx, key)).filter(
-    (held) => held.sha256 !== key.sha256 && !needed.has(held.sha256),
+    (held) => held.sha256 !== sha256 && !needed.has(held.sha256),
   )
   for (const oldest of unused.slice(MAX_JOBS_A_PRINCIPAL - 1))
     await tx.update(uploads, { seller, sha256: oldest.sha256 }, DROPPED)
-  const kept = { kept_until: now + MAX_UPLOAD_AGE_SECS, sealed: vault.seal(bytes).sealed }
+  const kept = { kept_until: now + MAX_UPLOAD_AGE_SECS, sealed }
   if ((await tx.update(uploads, key, kept)) === 0) await tx.insert(uploads, { ...key, ...kept })
-  return { uploadSha256: key.sha256 }
+  return { uploadSha256: sha256 }
 }
 
 export async function requireUpload(tx: Transaction, seller: string, digest: string): Promise<void> {

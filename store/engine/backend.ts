@@ -32,9 +32,6 @@ export interface Backend {
 
 export const isPostgresUrl = (location: string): boolean => /^postgres(ql)?:\/\//.test(location)
 
-export const errorCode = (error: unknown): string =>
-  error instanceof Error && 'code' in error ? String(error.code) : ''
-
 /** Each driver is loaded only when it is used. */
 export async function connect(location: string, create: boolean): Promise<Backend> {
   if (isPostgresUrl(location)) return (await import('./postgres.js')).postgres(location)

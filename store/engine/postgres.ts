@@ -9,8 +9,9 @@ import {
   type QueryResult,
 } from 'kysely'
 import pg from 'pg'
+import { errorCode } from '../../spec/errors.js'
 import { abort } from '../../spec/result.js'
-import { type AnyTables, type Backend, errorCode } from './backend.js'
+import { type AnyTables, type Backend } from './backend.js'
 
 const MAX_READERS = 4
 const MAX_PREPARED = 500

@@ -1,8 +1,9 @@
 import Database from 'better-sqlite3'
 import { Kysely, SqliteDialect } from 'kysely'
 import { LRUCache } from 'lru-cache'
+import { errorCode } from '../../spec/errors.js'
 import { abort } from '../../spec/result.js'
-import { type AnyTables, type Backend, errorCode } from './backend.js'
+import { type AnyTables, type Backend } from './backend.js'
 
 const BUSY_TIMEOUT_MS = 10_000
 

@@ -1,8 +1,9 @@
 // Opens a store, and runs every read and write on it.
 import { CompiledQuery, type Kysely } from 'kysely'
+import { errorCode } from '../../spec/errors.js'
 import { MAX_GROUP_BYTES, MAX_GROUP_COMMIT, MAX_QUEUED_WRITES } from '../../spec/limits/venue.js'
 import { attempt, ensure, isRefused, must, refuse, type Result } from '../../spec/result.js'
-import { type AnyTables, type Backend, connect, errorCode } from './backend.js'
+import { type AnyTables, type Backend, connect } from './backend.js'
 import { copySnapshot } from './copy.js'
 import { faultyTriggers, type fence, type Format, storedVersion, upgrade } from './format.js'
 import type { Dialect, RowOf } from './table.js'
