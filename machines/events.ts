@@ -5,6 +5,8 @@ import { admissions } from './admission.js'
 import { appeals } from './appeal.js'
 import { bounties } from './bounty.js'
 import { challenges } from './challenge.js'
+import { groupBy } from './framework/group.js'
+import { mapValues } from './framework/lifecycle.js'
 import type { Change, Write } from './framework/snapshot.js'
 import { asRowsOf, integer, type StateRow, table, type Table, text, time } from './framework/table.js'
 import type { View } from './framework/view.js'
@@ -28,24 +30,26 @@ interface Notice {
   readonly facts: Readonly<Record<string, string | number | null | undefined>>
 }
 
-type Source = (write: Write, view: View) => (Notice & { type: string })[]
+interface Source {
+  readonly table: string
+  noticeOf(write: Write, view: View): (Notice & { type: string }) | undefined
+}
 
 /** When a row enters one of these states, those whom `tell` names get an event of that type. */
-const on =
-  <Row extends StateRow>(
-    lifecycle: Table<Row>,
-    types: Readonly<Partial<Record<NoInfer<Row>['state'], string>>>,
-    tell: (row: NoInfer<Row>, view: View) => Notice,
-  ): Source =>
-  ({ table, before, after }, view) =>
-    asRowsOf(
-      lifecycle,
-      table.name === lifecycle.name && before?.state !== after.state ? [after] : [],
-    ).flatMap((row) => {
-      const state: Row['state'] = row.state
-      const type = types[state]
-      return type ? { type, ...tell(row, view) } : []
-    })
+const on = <Row extends StateRow>(
+  lifecycle: Table<Row>,
+  types: Readonly<Partial<Record<NoInfer<Row>['state'], string>>>,
+  tell: (row: NoInfer<Row>, view: View) => Notice,
+): Source => ({
+  table: lifecycle.name,
+  noticeOf({ before, after }, view) {
+    const [row] = asRowsOf(lifecycle, [after])
+    if (!row || before?.state === row.state) return undefined
+    const state: Row['state'] = row.state
+    const type = types[state]
+    return type ? { type, ...tell(row, view) } : undefined
+  },
+})
 
 const sellerOf = (view: View, { finding_id }: { finding_id: string }): string | undefined =>
   view.find(admissions, { finding_id })?.seller
@@ -60,14 +64,15 @@ const UNTOLD: readonly TransferKind[] = [
 ]
 
 /** Only a principal's account has no colon in its name. */
-const payouts: Source = ({ table, after }) =>
-  asRowsOf(transfers, table.name === transfers.name ? [after] : [])
-    .filter(({ kind, to_account }) => !UNTOLD.includes(kind) && !/:|^external$/.test(to_account))
-    .map(({ kind, to_account, units }) => ({
-      type: kind === 'deposit' ? 'deposit' : 'payout',
-      to: [to_account],
-      facts: { kind, units },
-    }))
+const payouts: Source = {
+  table: transfers.name,
+  noticeOf({ after }) {
+    const [paid] = asRowsOf(transfers, [after])
+    if (!paid || UNTOLD.includes(paid.kind) || /:|^external$/.test(paid.to_account)) return undefined
+    const { kind, to_account, units } = paid
+    return { type: kind === 'deposit' ? 'deposit' : 'payout', to: [to_account], facts: { kind, units } }
+  },
+}
 
 const SOURCES: readonly Source[] = [
   on(admissions, { active: 'listing.started', ended: 'listing.ended' }, (row) => ({
@@ -193,17 +198,19 @@ const SOURCES: readonly Source[] = [
   payouts,
 ]
 
+const SOURCES_BY_TABLE = groupBy(SOURCES, (source) => source.table)
+
 /** The rows that announce a change. `view` has the change already. */
 export function announce(view: View, change: Change): Change {
-  const rows = change
-    .flatMap((write) => SOURCES.flatMap((source) => source(write, view)))
-    .flatMap(({ type, to, facts }) => {
-      const known = JSON.stringify(facts, (_, value: unknown) => value ?? undefined)
-      return [...new Set(to)].flatMap((principal) => (principal ? { principal, type, facts: known } : []))
-    })
+  const rows = []
+  for (const write of change)
+    for (const source of SOURCES_BY_TABLE.get(write.table.name) ?? []) {
+      const notice = source.noticeOf(write, view)
+      if (!notice) continue
+      const facts = JSON.stringify(mapValues(notice.facts, (value) => value ?? undefined))
+      for (const principal of new Set(notice.to))
+        if (principal) rows.push({ principal, type: notice.type, facts, happened_at: view.now })
+    }
   const last = rows.length > 0 ? view.highest(events, 'seq', {}) : 0
-  return rows.map((row, at) => ({
-    table: events,
-    after: { seq: last + at + 1, ...row, happened_at: view.now },
-  }))
+  return rows.map((row, at) => ({ table: events, after: { seq: last + at + 1, ...row } }))
 }

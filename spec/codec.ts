@@ -45,41 +45,40 @@ const under = (path: t.Context, errors: t.Errors): t.Errors =>
 
 const fault = (value: unknown, message?: string): t.Errors => [{ value, context: HERE, message }]
 
-/** Its JSON Schema is made only when it is asked for, since every command declares hundreds of codecs. */
-class Described<A> extends t.Type<A> {
+const NO_ERRORS: t.Errors = []
+
+/** Codecs check and never convert, so a value that has no errors is its own decoding. */
+class Checked<A> extends t.Type<A> {
   private described: JsonSchema | undefined
 
   constructor(
     name: string,
-    is: t.Is<A>,
-    validate: t.Validate<unknown, A>,
     private readonly describe: () => JsonSchema,
+    readonly errorsOf: (value: unknown) => t.Errors,
   ) {
-    super(name, is, validate, t.identity)
+    const validate: t.Validate<unknown, A> = (value, context) => {
+      const errors = errorsOf(value)
+      return errors.length > 0 ? t.failures(under(context, errors)) : t.success(value as A)
+    }
+    super(name, (value): value is A => errorsOf(value).length === 0, validate, t.identity)
   }
 
+  /** It is made only when it is asked for, since every command declares hundreds of codecs. */
   get jsonSchema(): JsonSchema {
     return (this.described ??= this.describe())
   }
 }
 
-/** Codecs check and never convert, so a value that has no errors is its own decoding. */
-function checked<A>(
+const checked = <A>(
   name: string,
   describe: () => JsonSchema,
   errorsOf: (value: unknown) => t.Errors,
-): Codec<A> {
-  const validate: t.Validate<unknown, A> = (value, context) => {
-    const errors = errorsOf(value)
-    return errors.length > 0 ? t.failures(under(context, errors)) : t.success(value as A)
-  }
-  const is = (value: unknown): value is A => errorsOf(value).length === 0
-  return new Described(name, is, validate, describe)
-}
+): Codec<A> => new Checked(name, describe, errorsOf)
 
 function errorsIn(codec: t.Decoder<unknown, unknown>, value: unknown): t.Errors {
+  if (codec instanceof Checked) return codec.errorsOf(value)
   const result = codec.validate(value, HERE)
-  return E.isLeft(result) ? result.left : []
+  return E.isLeft(result) ? result.left : NO_ERRORS
 }
 
 export const isObject = t.UnknownRecord.is
@@ -92,7 +91,7 @@ export const scalar = <A>(
   checked(
     name,
     () => jsonSchema,
-    (value) => (is(value) ? [] : fault(value)),
+    (value) => (is(value) ? NO_ERRORS : fault(value)),
   )
 
 export const pattern = (name: string, form: RegExp): Codec<string> =>
@@ -139,12 +138,13 @@ export function closed<Required extends Members, Optional extends Members = Reco
     if (!isObject(value)) return fault(value)
     const members = membersOf()
     for (const [name, member] of members) {
-      if (value[name] === undefined && !(name in required)) continue
-      const errors = value[name] === undefined ? fault(value, MISSING) : errorsIn(member, value[name])
+      const given = value[name]
+      if (given === undefined && !(name in required)) continue
+      const errors = given === undefined ? fault(value, MISSING) : errorsIn(member, given)
       if (errors.length > 0) return under([{ key: name, type: member }], errors)
     }
     const unknown = Object.keys(value).find((name) => !members.has(name))
-    if (unknown === undefined) return []
+    if (unknown === undefined) return NO_ERRORS
     return under([{ key: unknown.slice(0, 80), type: t.unknown }], fault(value, 'unknown member'))
   })
 }
@@ -159,7 +159,7 @@ export function list<A>(item: Codec<A>, minItems = 0, maxItems = Infinity): Code
       const errors = errorsIn(item, element)
       if (errors.length > 0) return under([{ key: String(index), type: item }], errors)
     }
-    return []
+    return NO_ERRORS
   })
 }
 
@@ -180,17 +180,19 @@ export const nullable = <A>(codec: Codec<A>): Codec<A | null> => oneOf(codec, li
 /** Rules that relate members, each under the words that a breach is reported in. */
 export type Rules<A> = Readonly<Record<string, (value: A) => boolean>>
 
-export const where = <A>(codec: Codec<A>, rules: Rules<A>): Codec<A> =>
-  checked(
+export function where<A>(codec: Codec<A>, rules: Rules<A>): Codec<A> {
+  const each = Object.entries(rules)
+  return checked(
     codec.name,
     () => codec.jsonSchema,
     (value) => {
       const decoded = codec.validate(value, HERE)
       if (E.isLeft(decoded)) return decoded.left
-      const broken = Object.entries(rules).find(([, holds]) => !holds(decoded.right))
-      return broken ? fault(value, `expected ${broken[0]}`) : []
+      const broken = each.find(([, holds]) => !holds(decoded.right))
+      return broken ? fault(value, `expected ${broken[0]}`) : NO_ERRORS
     },
   )
+}
 
 export const allDistinct = (values: readonly unknown[]): boolean => new Set(values).size === values.length
 
@@ -216,8 +218,12 @@ export type Branded<A, Name extends string> = t.Branded<A, { readonly [N in Name
 
 /** The same values, under a type that no other brand can stand in for. */
 export function branded<A, Name extends string>(name: Name, codec: Codec<A>): Codec<Branded<A, Name>> {
-  const { is, validate } = t.brand(codec, (_): _ is Branded<A, Name> => true, name)
-  return new Described(codec.name, is, validate, () => codec.jsonSchema)
+  const brand = t.brand(codec, (_): _ is Branded<A, Name> => true, name)
+  return checked(
+    codec.name,
+    () => codec.jsonSchema,
+    (value) => errorsIn(brand, value),
+  )
 }
 
 /** A branded value, or one with no brand. A value of another brand is not one. */

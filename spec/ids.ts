@@ -1,6 +1,7 @@
 // Ids that are derived from other values, so that anyone can recompute them.
 import { ReservationId } from './brands.js'
 import { canonical, framed, hashFramed, hashParts, sha256 } from './canonical.js'
+import { merged } from './merged.js'
 import type { Money } from './scalars.js'
 
 export const purchaseIntentId = (reservationId: string): string =>
@@ -59,7 +60,7 @@ export function purchaseRequestId(request: {
 }): string {
   const { payer = null, deadlineSecs = null } = request
   const schema = 'chio.finding.purchase-request.v1'
-  const named = { ...request, requestId: undefined, schema, payer, deadlineSecs }
+  const named = merged(request, { requestId: undefined, schema, payer, deadlineSecs })
   return hashParts('chio.finding.public-purchase-request.v1', canonical(named))
 }
 

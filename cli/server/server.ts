@@ -102,7 +102,6 @@ function mount<Name extends RouteName>(app: FastifyInstance, name: Name, bounds:
       ensure(isJson, 'wrong_media_type', 'the body must be application/json')
       // The route's own codecs have decoded both parts, so they are of the types that its handler takes.
       const call = {
-        ...site,
         params: route.params && must(decode(route.params, request.params, 'the path')),
         input: route.input && inputOf(route, route.input, request),
         identity: actingIn(route, identity),
@@ -110,6 +109,7 @@ function mount<Name extends RouteName>(app: FastifyInstance, name: Name, bounds:
         reply,
         isWanted: () => !bounds.closing.aborted && !request.socket.destroyed,
         finished: (id) => waitForJob(reply, id, bounds.closing),
+        ...site,
       } as Call<Name>
       const answer = canonical(await handlers[name](call))
       hold(reply, answer.length)

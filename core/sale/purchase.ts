@@ -134,7 +134,7 @@ async function holdPrice(
   }
   if (state !== 'open') return resultOf(scope, quoted)
 
-  const sale = { ...quoted, buyer, acceptedBid: acceptanceOf() }
+  const sale = { buyer, acceptedBid: acceptanceOf(), ...quoted }
   await tx.decide(accept, {
     reservation_id: id,
     witness: await papersFor(buyer).readWitness(scope, sale, witness),

@@ -44,10 +44,10 @@ export async function captureOrRelease(
   const bound = bindingsOf(sale)
   const receipt = deliveryReceipt(scope, sale, bound, delivery)
   const common = {
-    ...bound,
     buyer: sale.buyer.public_key,
     seller_backing_envelope_sha256: sale.listing.backing_sha256,
     recorded_at: scope.now,
+    ...bound,
   }
   const { tx } = scope
   const { digest, mediaType } = delivery
@@ -67,7 +67,7 @@ export async function captureOrRelease(
   }
   await logReceipt(tx, sale.listing.log_signer, receipt)
   Terminals.add(tx, sale.id, record)
-  return { ...echoOf(sale, receipt), ...allowed(record, outputOf(delivery.reveal)) }
+  return resultFor(sale, receipt, allowed(record, outputOf(delivery.reveal)))
 }
 
 interface Ending {
@@ -93,8 +93,9 @@ function signRecord(
     encumbrance_id: id,
     payout_destination: buyer.payout_destination,
     delivery_receipt_id: receipt.id,
+    ...common,
   }
-  return sign(PurchaseRecord, { ...common, ...paid }, keys.signerByKey(listing.purchase_signer))
+  return sign(PurchaseRecord, paid, keys.signerByKey(listing.purchase_signer))
 }
 
 async function signDenial(
@@ -119,18 +120,18 @@ async function signDenial(
   } as const
   const failed = sign(FailedDelivery, { ...common, ...denial }, keys.signerByKey(listing.denial_signer))
   await Terminals.put(tx, id, failed)
-  return { ...echoOf(sale, receipt), ...denied(failed) }
+  return resultFor(sale, receipt, denied(failed))
 }
 
 /** The result that a purchase has had, byte for byte, if it has one. */
 export async function storedResult(scope: Scope, sale: Quoted): Promise<PurchaseResult | undefined> {
   const terminal = await Terminals.find(scope.tx, sale.id)
   if (!terminal) return undefined
-  const echo = echoOf(sale, await receiptById(scope.tx, receiptIdOf(terminal)))
-  return {
-    ...echo,
-    ...(isRecord(terminal) ? allowed(terminal, await heldOutput(scope, sale.listing)) : denied(terminal)),
-  }
+  const receipt = await receiptById(scope.tx, receiptIdOf(terminal))
+  const ending = isRecord(terminal)
+    ? allowed(terminal, await heldOutput(scope, sale.listing))
+    : denied(terminal)
+  return resultFor(sale, receipt, ending)
 }
 
 export const receiptIdOf = (terminal: Terminal): string =>
@@ -160,19 +161,23 @@ const allowed = (purchaseRecord: PurchaseRecord, output: Output) =>
 const denied = (failedDelivery: FailedDelivery) =>
   ({ verdict: 'deny', settlement: 'released', realizedSpend: usd(0), failedDelivery }) as const
 
-const echoOf = ({ id, listing, quote }: Quoted, deliveryReceipt: Receipt) =>
-  ({
-    schema: 'chio.finding.purchase-result.v1',
-    requestId: quote.request.requestId,
-    findingId: listing.finding_id,
-    payer: quote.bid.signerKey,
-    payerKey: quote.bid.signerKey,
-    reservationId: id,
-    purchaseIntentId: purchaseIntentId(id),
-    authoritativePaymentOperationId: paymentOperationId(id),
-    acceptedPrice: usd(listing.price_units),
-    deliveryReceipt,
-  }) as const
+const resultFor = (
+  { id, listing, quote }: Quoted,
+  deliveryReceipt: Receipt,
+  ending: ReturnType<typeof allowed | typeof denied>,
+): PurchaseResult => ({
+  schema: 'chio.finding.purchase-result.v1',
+  requestId: quote.request.requestId,
+  findingId: listing.finding_id,
+  payer: quote.bid.signerKey,
+  payerKey: quote.bid.signerKey,
+  reservationId: id,
+  purchaseIntentId: purchaseIntentId(id),
+  authoritativePaymentOperationId: paymentOperationId(id),
+  acceptedPrice: usd(listing.price_units),
+  deliveryReceipt,
+  ...ending,
+})
 
 type Bindings = ReturnType<typeof bindingsOf>
 

@@ -14,6 +14,7 @@ import {
 import { type Token, TOKEN_SCHEMA, tokenFormat } from '../../spec/artifacts/token.js'
 import { canonical, digestOf } from '../../spec/canonical.js'
 import { decode } from '../../spec/codec.js'
+import { merged } from '../../spec/merged.js'
 import { isRefused, must, ok, refuse, type Result } from '../../spec/result.js'
 import { type Signer, verifies } from './ed25519.js'
 
@@ -90,7 +91,11 @@ export const actionOf = (parameters: Record<string, unknown>): Receipt['action']
 
 /** Two equal drafts get one id, so a caller that needs them apart puts a nonce in `metadata`. */
 export function signReceipt(draft: ReceiptDraft, signer: Signer): Receipt {
-  const content = { ...MEDIATED, ...draft, kernel_key: signer.key, id: undefined, signature: undefined }
+  const content = merged(merged(MEDIATED, draft), {
+    kernel_key: signer.key,
+    id: undefined,
+    signature: undefined,
+  })
   const { id, message } = receiptMessage(content)
   return wellFormed(receiptFormat, { ...content, id, signature: signer.sign(message) })
 }
@@ -116,7 +121,7 @@ export const verifyCheckpoint = (checkpoint: Checkpoint, expectedKey?: string): 
 export type TokenDraft = Omit<Token, 'schema' | 'issuer' | 'signature'>
 
 export function signToken(draft: TokenDraft, signer: Signer): Token {
-  const content = { ...draft, schema: TOKEN_SCHEMA, issuer: signer.key, signature: undefined } as const
+  const content = merged(draft, { schema: TOKEN_SCHEMA, issuer: signer.key, signature: undefined })
   return wellFormed(tokenFormat, { ...content, signature: signer.sign(canonical(content)) })
 }
 

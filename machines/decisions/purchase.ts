@@ -42,7 +42,7 @@ export const reserve = decision(
     }
     const settlement = settlementOf(order)
     const given = { available: settlement.available(draft, payer, price_units) }
-    settlement.reserve(draft, draft.create(reservation, { ...order, price_units }, { given }), releaseWindow)
+    settlement.reserve(draft, draft.create(reservation, { price_units, ...order }, { given }), releaseWindow)
   },
 )
 

@@ -72,9 +72,9 @@ export class Draft extends View {
   create(lifecycle: Lifecycle, identity: AnyRow, { given }: { given?: object } = {}): AnyRow {
     const { table, storage, initial } = lifecycle
     if (this.isRecorded(table, identity)) this.repeated(`the ${storage.noun} exists already`)
-    const zeroed = Object.fromEntries((storage.counters ?? []).map((counter) => [counter, 0]))
-    const made = { state: initial, created_at: this.now, updated_at: this.now }
-    const row = whole(table, { ...identity, ...zeroed, ...made })
+    const row = whole(table, identity)
+    for (const counter of storage.counters ?? []) row[counter] = 0
+    Object.assign(row, { state: initial, created_at: this.now, updated_at: this.now })
     must(this.outcome(lifecycle, row, 'CREATE', given))
     this.write({ table, after: row })
     this.remember(lifecycle, row, {
@@ -152,8 +152,14 @@ export class Draft extends View {
   }
 
   private remember({ table, name }: Lifecycle, row: AnyRow, step: AnyRow): void {
-    const taken = { subject: keyOf(table, row), machine: name, to_state: row.state, taken_at: this.now }
-    this.write({ table: transitions, after: { ...taken, ...step } })
+    const after = {
+      subject: keyOf(table, row),
+      machine: name,
+      to_state: row.state,
+      taken_at: this.now,
+      ...step,
+    }
+    this.write({ table: transitions, after })
   }
 
   private write(write: Write): void {
@@ -163,7 +169,7 @@ export class Draft extends View {
 }
 
 /** A row with each of its table's columns, and no other. */
-export function whole(table: Table, row: AnyRow): AnyRow {
+export function whole(table: Table, row: AnyRow): Record<string, unknown> {
   const complete: Record<string, unknown> = {}
   for (const column in table.columns) {
     const value = (complete[column] = row[column] ?? null)

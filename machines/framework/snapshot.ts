@@ -36,7 +36,7 @@ export function matches(row: AnyRow, match: AnyMatch): boolean {
 
 export function totalOf(rows: readonly AnyRow[], { form, column = '' }: Total): number | null {
   if (form === 'count') return rows.length
-  const values = rows.flatMap((row) => (row[column] === null ? [] : Number(row[column])))
+  const values = rows.filter((row) => row[column] !== null).map((row) => Number(row[column]))
   if (form === 'sum') return values.reduce((sum, value) => sum + value, 0)
   return values.length === 0 ? null : values.reduce((top, value) => Math.max(top, value))
 }
@@ -54,29 +54,31 @@ export const namesOneRow = ({ key }: Table, match: AnyMatch): boolean =>
 
 /** The net writes to one table. */
 class Written {
-  readonly byKey = new Map<string, { table: Table; before?: AnyRow; after: AnyRow }>()
+  readonly byKey = new Map<string, { before?: AnyRow; after: AnyRow }>()
   /** By the first column of the key, so that a long change does not read in quadratic time. */
-  private readonly byFirstColumn = new Map<unknown, Write[]>()
+  private readonly byFirstColumn = new Map<unknown, Omit<Write, 'table'>[]>()
 
   constructor(private readonly table: Table) {}
 
-  add(write: Write): void {
-    const key = keyOf(this.table, write.after)
+  add({ before, after }: Write): void {
+    const key = keyOf(this.table, after)
     const earlier = this.byKey.get(key)
-    if (earlier) return void (earlier.after = write.after)
-    const net = { ...write }
-    const first = write.after[this.table.key[0] ?? '']
+    if (earlier) return void (earlier.after = after)
+    const net = { before, after }
+    const first = after[this.table.key[0] ?? '']
     this.byKey.set(key, net)
     if (!this.byFirstColumn.get(first)?.push(net)) this.byFirstColumn.set(first, [net])
   }
 
-  /** Those that a query could see, before or after. */
-  affecting(match: AnyMatch): Write[] {
+  /** The written rows that match, as they were or as they are. */
+  matching(match: AnyMatch, side: 'before' | 'after'): AnyRow[] {
     const first = match[this.table.key[0] ?? '']
-    const candidates = isOneValue(first) ? (this.byFirstColumn.get(first) ?? []) : [...this.byKey.values()]
-    return candidates.filter(
-      ({ before, after }) => matches(after, match) || (before && matches(before, match)),
-    )
+    const rows = []
+    for (const net of isOneValue(first) ? (this.byFirstColumn.get(first) ?? []) : this.byKey.values()) {
+      const row = side === 'before' ? net.before : net.after
+      if (row && matches(row, match)) rows.push(row)
+    }
+    return rows
   }
 }
 
@@ -87,8 +89,8 @@ export class Overlay implements Snapshot {
   constructor(private readonly base: Snapshot) {}
 
   add(write: Write): void {
-    const written = this.written.get(write.table) ?? new Written(write.table)
-    this.written.set(write.table, written)
+    let written = this.written.get(write.table)
+    if (!written) this.written.set(write.table, (written = new Written(write.table)))
     written.add(write)
   }
 
@@ -100,21 +102,16 @@ export class Overlay implements Snapshot {
       return row ? (matches(row, match) ? [row] : []) : this.base.rows(table, match)
     }
     const unwritten = this.base.rows(table, match).filter((row) => !written.byKey.has(keyOf(table, row)))
-    const others = written.affecting(match).flatMap(({ after }) => (matches(after, match) ? [after] : []))
+    const others = written.matching(match, 'after')
     return others.length === 0 ? unwritten : inKeyOrder(table, [...unwritten, ...others])
   }
 
   total(table: Table, match: AnyMatch, total: Total): number | null {
     const base = this.base.total(table, match, total)
-    const writes = this.written.get(table)?.affecting(match) ?? []
-    if (writes.length === 0) return base
-    const over = (side: 'before' | 'after'): number | null =>
-      totalOf(
-        writes.flatMap(({ [side]: row }) => (row && matches(row, match) ? [row] : [])),
-        total,
-      )
-    const removed = over('before')
-    const added = over('after')
+    const written = this.written.get(table)
+    if (!written) return base
+    const removed = totalOf(written.matching(match, 'before'), total)
+    const added = totalOf(written.matching(match, 'after'), total)
     if (total.form !== 'max') return (base ?? 0) - (removed ?? 0) + (added ?? 0)
     // The row that held the maximum may have left.
     if (removed !== null) return totalOf(this.rows(table, match), total)

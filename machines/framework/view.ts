@@ -70,7 +70,7 @@ export class View {
 
   /** The value of a declared fact, for a row with the columns that it reads. */
   value<V>({ node }: Term<V>, row: object): V {
-    return evaluate(node, this.factsOf({ ...row })) as V
+    return evaluate(node, this.factsOf(row)) as V
   }
 
   isSelected<Row extends object>({ where }: Selection<Row>, row: Row): boolean {
@@ -91,7 +91,7 @@ export class View {
   /** The state to which an event would take a row, or why it is refused. */
   outcome(lifecycle: Lifecycle, row: AnyRow, event: string, given: object = {}): Result<string> {
     const state = String(row.state)
-    const facts = this.factsOf(row, { ...given })
+    const facts = this.factsOf(row, given)
     const outcome = lifecycle.next(state, event, facts)
     if ('to' in outcome) return ok(outcome.to)
     const { unmet } = outcome
@@ -101,12 +101,12 @@ export class View {
     return refuse(unmet.code, unmet.refusal ? `${unmet.refusal}: ${stated}` : stated)
   }
 
-  private factsOf(row: AnyRow, given: AnyRow = {}): Facts {
+  private factsOf(row: object, given: object = {}): Facts {
     const facts: Facts = (leaf) => {
       if (leaf.kind === 'now') return this.now
       if (leaf.kind === 'named') return evaluate(leaf.node, facts)
       if (leaf.kind === 'read') return this.read(leaf, facts)
-      const value = (leaf.kind === 'own' ? row : given)[leaf.name]
+      const value: unknown = Reflect.get(leaf.kind === 'own' ? row : given, leaf.name)
       if (value === undefined) throw new TypeError(`the fact ${leaf.name} is missing`)
       return value as Value
     }
@@ -116,7 +116,8 @@ export class View {
   private read({ form, table: name, column = '', match: wanted }: Read, facts: Facts): Value {
     const table: Table = tables[name]
     const match: Record<string, unknown> = {}
-    for (const [key, each] of Object.entries(wanted)) {
+    for (const key in wanted) {
+      const each = wanted[key] ?? []
       match[key] = isNode(each) ? evaluate(each, facts) : valuesOf(table, each)
       // As in SQL, a fact that is null equals nothing.
       if (match[key] === null && isNode(each) && each.kind !== 'constant')

@@ -13,6 +13,7 @@ import {
   where,
 } from '../codec.js'
 import { Key } from '../key.js'
+import { merged } from '../merged.js'
 import { Hash, Signature } from '../scalars.js'
 
 export interface Envelope<Body> {
@@ -93,13 +94,13 @@ export function artifact(
   const body = where<Record<string, unknown>>(closed(all, optional), rules)
   const envelope = closed({ body, signerKey: Key, signature: Signature })
   const idOf = (content: object, member: string): string =>
-    idPrefix + derive({ ...content, schema, [member]: '' })
+    idPrefix + derive(merged(content, { schema, [member]: '' }))
   return {
     schema,
     body,
     envelope,
     codec: envelope,
-    complete: (draft) => ({ ...draft, schema, ...(id && { [id]: idOf(draft, id) }) }),
+    complete: (draft) => merged(draft, id ? { schema, [id]: idOf(draft, id) } : { schema }),
     signingOf: ({ body, signerKey, signature }) => ({
       signer: signerKey,
       signature,
