@@ -16,7 +16,7 @@ import { sign, signToken, verify } from '../signing/envelope.js'
 import { Quotes } from '../venue/documents.js'
 import { gate } from '../venue/policy.js'
 import { asSeller } from '../venue/principals.js'
-import { requireMonthlyBudget } from '../venue/quotas.js'
+import { withinMonthlyBudget } from '../venue/quotas.js'
 import { counted } from '../venue/storage.js'
 import type { Scope, Venue } from '../venue/venue.js'
 import { bidFor, grantFor } from './handshake.js'
@@ -97,9 +97,9 @@ export async function quote(
     payer,
     escrow_service: buyer.escrow_service,
     expires_at,
+    releaseWindow,
   }
-  await tx.decide(reserve, { ...order, releaseWindow })
-  await requireMonthlyBudget(scope)
+  await withinMonthlyBudget(scope, () => tx.decide(reserve, order))
   await gate(scope, 'purchase', id)
   const quoted = {
     request,
@@ -144,7 +144,7 @@ async function signAsk(
     expires_at: expiresAt,
   }
   const offer = { bidDigest: digestOf(bid.body), quotedPrice: price, tokenOffer: signToken(token, seller) }
-  const ask = sign(Ask, { ...parties, ...offer, issuedAt: now, expiresAt }, seller)
-  const reserved = { ...parties, receiptId: id, askDigest: digestOf(ask.body), reservedAmount: price }
+  const ask = sign(Ask, { issuedAt: now, expiresAt, ...parties, ...offer }, seller)
+  const reserved = { receiptId: id, askDigest: digestOf(ask.body), reservedAmount: price, ...parties }
   return { ask, reservation: sign(ReservationReceipt, reserved, keys.signerByKey(listing.purchase_signer)) }
 }

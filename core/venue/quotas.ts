@@ -20,26 +20,27 @@ export async function requireQueueRoom({ tx, settings: { quotas } }: Scope): Pro
   )
 }
 
-/** After a purchase is reserved. Spend is all that was paid in this UTC month, and all that is still on order. */
-export async function requireMonthlyBudget(scope: Scope): Promise<void> {
+/** Spend is all that was paid in this UTC month, and all that is still on order once `reserve` has run. */
+export async function withinMonthlyBudget(scope: Scope, reserve: () => Promise<unknown>): Promise<void> {
   const quota = scope.settings.quotas?.maxMonthlySpendUnits
-  if (quota === undefined) return
-  const spend = (await paidEarlierThisMonth(scope)) + (await scope.tx.look(spendInProgress))
+  if (quota === undefined) return void (await reserve())
+  // First, since a query after a write drops the rows that were loaded for the whole group.
+  const paid = await paidEarlierThisMonth(scope)
+  await reserve()
   ensure(
-    spend <= quota,
+    paid + (await scope.tx.look(spendInProgress)) <= quota,
     'spend_quota',
     `the purchase would take this month's spend past the tenant's quota of ${quota} units`,
   )
 }
 
 /** What is on order, and what has been paid in this very second. */
-const spendInProgress = (view: View): number =>
-  view.sum(reservations, 'price_units', { state: UNFINISHED }) +
-  sum(
-    view
-      .all(reservations, { closed_at: view.now })
-      .flatMap((each) => (each.purchase_key === null ? [] : each.price_units)),
+function spendInProgress(view: View): number {
+  const paid = view.all(reservations, { closed_at: view.now }).filter((each) => each.purchase_key !== null)
+  return (
+    view.sum(reservations, 'price_units', { state: UNFINISHED }) + sum(paid.map((each) => each.price_units))
   )
+}
 
 /** What was paid in seconds that have passed never changes, so a busy month is added up only once. */
 const tallies = new WeakMap<Settings, { month: number; until: UnixSeconds; units: number }>()

@@ -141,4 +141,22 @@ describe.for(DIALECTS)('on %s', (dialect) => {
       { buyer: 'carol' },
     ])
   })
+
+  test('rows that are looked up together each reach their own caller', async (t) => {
+    const store = await opened(t)
+    must(await store.transact((tx) => stock(tx, '')))
+    const nameOf = async (principal_id) =>
+      must(await store.find(tables.principals, { principal_id }))?.principal_id
+    const names = await Promise.all(['carol', 'nobody', 'alice', 'a\0b', 'carol'].map(nameOf))
+    expect(names).toEqual(['carol', undefined, 'alice', undefined, 'carol'])
+    expect([await nameOf('bob'), await nameOf('a\0b')]).toEqual(['bob', undefined])
+  })
+
+  test('reads that differ only in their lists of values have answers of their own', async (t) => {
+    const store = await opened(t)
+    must(await store.transact((tx) => stock(tx, '')))
+    const lists = [[], [''], ['alice'], ['alice', 'bob'], ['alice,bob'], ['bob', 'alice', 'sam']]
+    const counts = (view) => lists.map((principal_id) => view.count(tables.principals, { principal_id }))
+    expect(must(await store.read((tx) => tx.look(counts)))).toEqual([0, 0, 1, 2, 0, 3])
+  })
 })

@@ -2,7 +2,7 @@
 import { groupBy } from '../../machines/framework/group.js'
 import { type AnyMatch, inKeyOrder, type Total } from '../../machines/framework/snapshot.js'
 import type { AnyRow, Table } from '../../machines/framework/table.js'
-import { ARRAY_TYPES, type Connection, type Statement } from './backend.js'
+import { ARRAY_TYPES, type Connection, placeholder, type Statement } from './backend.js'
 import { totalOf, whereAll } from './terms.js'
 
 /** Its answer is the matching rows, or one row with their `total`. */
@@ -21,21 +21,18 @@ export async function load(connection: Connection, requests: readonly Request[])
 
 async function singly(connection: Connection, requests: readonly Request[]): Promise<AnyRow[][]> {
   const statements = requests.map((request): Statement => {
+    const parameters: unknown[] = []
+    const slot = (value: unknown): string => placeholder('sqlite', parameters.push(value) - 1)
     const sql = selectOf(request, (_, wanted) =>
-      Array.isArray(wanted) ? `IN (${wanted.map(() => '?').join()})` : '= ?',
+      Array.isArray(wanted) ? `IN (${wanted.map(slot).join()})` : `= ${slot(wanted)}`,
     )
-    return {
-      sql,
-      parameters: Object.values(request.match)
-        .flat()
-        .filter((value) => value !== null),
-    }
+    return { sql, parameters }
   })
   return (await connection.run(statements)).map(({ rows }) => rows)
 }
 
 async function byShape(connection: Connection, requests: readonly Request[]): Promise<AnyRow[][]> {
-  const placed = requests.map((request, place) => ({ ...request, place }))
+  const placed = requests.map((request, place) => ({ place, ...request }))
   const groups = [...groupBy(placed, shapeOf).values()]
   const results = await connection.run(groups.map(statementFor))
   const answers = requests.map((): AnyRow[] => [])
@@ -54,6 +51,8 @@ function statementFor(group: readonly [Request, ...Request[]]): Statement {
   const parameters: unknown[] = []
   const varying = new Map<string, string>()
   const select = selectOf(group[0], (column, wanted) => {
+    // PostgreSQL would plan a join with a list of one afresh each time.
+    if (group.length === 1 && !Array.isArray(wanted)) return `= $${parameters.push(storable(wanted))}`
     const values = Array.isArray(wanted) ? wanted : group.map(({ match }) => storable(match[column]))
     const array = `$${parameters.push(values)}::${ARRAY_TYPES[table.columns[column]?.type ?? 'text']}`
     if (Array.isArray(wanted)) return `= ANY (${array})`

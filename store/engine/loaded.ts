@@ -10,12 +10,35 @@ import { type AnyRow, keyOf, type Table } from '../../machines/framework/table.j
 import type { Connection } from './backend.js'
 import { load, type Request } from './load.js'
 
+/** The answer to one read. It is found by the read's parts in turn, since making one key of them costs far more. */
+class Slot {
+  rows: readonly AnyRow[] | undefined
+  private next: Map<unknown, Slot> | undefined
+
+  at(part: unknown): Slot {
+    let slot = (this.next ??= new Map<unknown, Slot>()).get(part)
+    if (!slot) this.next.set(part, (slot = new Slot()))
+    return slot
+  }
+
+  for({ table, match, total }: Request): Slot {
+    let slot = this.at(table).at(total?.form).at(total?.column)
+    for (const column in match) {
+      const wanted = match[column]
+      const values: readonly unknown[] = Array.isArray(wanted) ? wanted : [wanted]
+      slot = slot.at(column).at(values.length)
+      for (const value of values) slot = slot.at(value)
+    }
+    return slot
+  }
+}
+
 /** A read that is not loaded is noted, and answered with no rows. Whatever was computed from that is discarded. */
 export class Loaded implements Snapshot {
-  private readonly answers = new Map<string, readonly AnyRow[]>()
+  private readonly answers = new Slot()
   /** Every row in any answer, so that it is not loaded again by its key. */
   private readonly byKey = new Map<Table, Map<string, AnyRow>>()
-  private missing = new Map<string, Request>()
+  private missing = new Map<Slot, Request>()
 
   rows(table: Table, match: AnyMatch): readonly AnyRow[] {
     const row = namesOneRow(table, match) && this.byKey.get(table)?.get(keyOf(table, match))
@@ -38,24 +61,22 @@ export class Loaded implements Snapshot {
       connection,
       wanted.map(([, request]) => request),
     )
-    for (const [place, [name, { table, total }]] of wanted.entries()) {
+    for (const [place, [slot, { table, total }]] of wanted.entries()) {
       const rows = loaded[place] ?? []
-      this.answers.set(name, rows)
+      slot.rows = rows
       if (!total) this.remember(table, rows)
     }
   }
 
-  remember(table: Table, rows: readonly AnyRow[]): void {
+  private remember(table: Table, rows: readonly AnyRow[]): void {
     const known = this.byKey.get(table) ?? new Map<string, AnyRow>()
     this.byKey.set(table, known)
     for (const row of rows) known.set(keyOf(table, row), row)
   }
 
   private answer(request: Request): readonly AnyRow[] {
-    const { table, match, total } = request
-    const name = `${table.name} ${total?.form} ${total?.column} ${JSON.stringify(match)}`
-    const rows = this.answers.get(name)
-    if (!rows) this.missing.set(name, request)
-    return rows ?? []
+    const slot = this.answers.for(request)
+    if (!slot.rows) this.missing.set(slot, request)
+    return slot.rows ?? []
   }
 }

@@ -129,7 +129,12 @@ const lending =
     async function run(statements: readonly Statement[]): Promise<Answer[]> {
       if (outage) throw outage
       try {
-        return await Promise.all(statements.map((statement) => send(client, statement)))
+        // One packet for all of them, since each write wakes the server.
+        const { stream } = client.connection
+        stream.cork()
+        const sent = statements.map((statement) => send(client, statement))
+        stream.uncork()
+        return await Promise.all(sent)
       } catch (error) {
         if (isOutage(error)) outage = error
         throw error

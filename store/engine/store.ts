@@ -1,4 +1,5 @@
 // Opens a store, and runs every read and write on it.
+import * as E from 'fp-ts/lib/Either.js'
 import { transitions } from '../../machines/framework/history.js'
 import { type AnyRow, asRowsOf, type Match, type RowOf, type Table } from '../../machines/framework/table.js'
 import type { View } from '../../machines/framework/view.js'
@@ -9,7 +10,7 @@ import { attempt, ensure, isRefused, must, refuse, type Result } from '../../spe
 import { type Backend, connect, type Connection, type Dialect, execute, type Pool } from './backend.js'
 import { copySnapshot } from './copy.js'
 import { faultyTriggers, type Format, storedVersion, upgrade } from './format.js'
-import { load } from './load.js'
+import { load, type Request } from './load.js'
 import { type Announce, insertedInto, Transaction } from './transaction.js'
 import { Workspace } from './workspace.js'
 
@@ -50,6 +51,11 @@ interface Caller {
   crash(error: unknown): void
 }
 
+interface LookUps {
+  readonly requests: Request[]
+  readonly answers: Promise<Result<AnyRow[][]>>
+}
+
 export class Store {
   /** Set when a commit's outcome was never seen. The owner then writes nothing until it `rejoin`s. */
   poisoned = false
@@ -58,6 +64,7 @@ export class Store {
   private epoch = 0
   private readonly queue: Caller[] = []
   private draining: Promise<void> | undefined
+  private lookUps: LookUps | undefined
 
   private constructor(
     private readonly backend: Backend,
@@ -106,12 +113,11 @@ export class Store {
     )
   }
 
-  /** One row, in one statement and no transaction. */
-  find<Row>(table: Table<Row>, match: Match<NoInfer<Row>>): Promise<Result<Row | undefined>> {
-    return this.guarded(async () => {
-      const [rows = []] = await this.backend.reader((connection) => load(connection, [{ table, match }]))
-      return asRowsOf(table, rows)[0]
-    })
+  /** One row, in no transaction. Those asked for in one turn of the event loop are loaded together. */
+  async find<Row>(table: Table<Row>, match: Match<NoInfer<Row>>): Promise<Result<Row | undefined>> {
+    const { requests, answers } = (this.lookUps ??= this.nextLookUps())
+    const place = requests.push({ table, match }) - 1
+    return E.map((rows: AnyRow[][]) => asRowsOf(table, rows[place] ?? [])[0])(await answers)
   }
 
   /** Ends a poisoning. Every use case resumes from what is stored, so the owner need only look again. */
@@ -152,7 +158,7 @@ export class Store {
   }
 
   async close(): Promise<void> {
-    await this.draining
+    await Promise.all([this.draining, this.lookUps?.answers])
     await this.backend.close()
   }
 
@@ -173,6 +179,16 @@ export class Store {
         await execute(connection, 'UPDATE fence SET epoch = epoch + 1')
       this.epoch = Number((await execute(connection, backend.sql.lockFence))[0]?.epoch)
     })
+  }
+
+  private nextLookUps(): LookUps {
+    const requests: Request[] = []
+    const answers = this.guarded(async () => {
+      await new Promise(setImmediate)
+      this.lookUps = undefined
+      return this.backend.reader((connection) => load(connection, requests))
+    })
+    return { requests, answers }
   }
 
   private async drain(): Promise<void> {

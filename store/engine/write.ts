@@ -1,7 +1,7 @@
 // Writes the changes of a group of callers in one round trip, and on PostgreSQL in few statements.
 import { groupBy } from '../../machines/framework/group.js'
 import type { Change, Write } from '../../machines/framework/snapshot.js'
-import { keyOf } from '../../machines/framework/table.js'
+import { keyOf, type Table } from '../../machines/framework/table.js'
 import { ARRAY_TYPES, type Connection, type Dialect, placeholder, type Statement } from './backend.js'
 
 /** Writes of one shape, to different rows. */
@@ -15,7 +15,7 @@ export async function write(
 ): Promise<void> {
   const { dialect } = connection
   const ordered = changes.map((change) => change.filter(({ table }) => !table.standalone))
-  const standalone = netOf(changes.flat().filter(({ table }) => table.standalone))
+  const standalone = netOf(changes)
   const batches: Batch[] =
     dialect === 'sqlite'
       ? [...ordered.flat(), ...standalone].map((each) => [each])
@@ -26,16 +26,20 @@ export async function write(
       throw new Error(`a row of ${batch[0].table.name} changed under the only writer`)
 }
 
-/** The last value of each row. Such a table has no lifecycle, so no state is skipped. */
-function netOf(writes: readonly Write[]): Write[] {
-  const net = new Map<string, Write>()
-  for (const each of writes) {
-    const earlier = each.before && net.get(rowOf(each))
-    // A second insert of a row is kept, for the database to refuse.
-    const name = !each.before && net.has(rowOf(each)) ? `${rowOf(each)} ${net.size}` : rowOf(each)
-    net.set(name, earlier ? { ...earlier, after: each.after } : each)
-  }
-  return [...net.values()].filter((each) => columnsOf(each).length > 0)
+/** The last value of each row of the standalone tables. They have no lifecycle, so no state is skipped. */
+function netOf(changes: readonly Change[]): Write[] {
+  const net: Write[] = []
+  const places = new Map<string, number>()
+  for (const change of changes)
+    for (const each of change) {
+      if (!each.table.standalone) continue
+      const name = rowOf(each)
+      // A second insert of a row is kept, for the database to refuse.
+      const place = (each.before && places.get(name)) ?? net.length
+      places.set(name, place)
+      net[place] = { table: each.table, before: (net[place] ?? each).before, after: each.after }
+    }
+  return net.filter((each) => !each.before || columnsOf(each).length > 0)
 }
 
 /** Neighbours that make the same kinds of write, each to rows of its own, such as a run of purchases. */
@@ -72,15 +76,35 @@ function columnsOf({ table, before, after }: Write): string[] {
 
 function statementOf(dialect: Dialect, batch: Batch): Statement {
   const [{ table, before }] = batch
+  const isOne = batch.length === 1
   const columns = columnsOf(batch[0])
   // An update also requires the state that its decision saw.
   const tested = before ? [...table.key, ...(table.chart ? ['state'] : [])] : []
-  const valuesOf = (each: Write): unknown[] => [
+  const rows = batch.map((each) => [
     ...columns.map((column) => each.after[column]),
     ...tested.map((column) => each.before?.[column]),
-  ]
+  ])
+  let known = texts.get(table)
+  if (!known) texts.set(table, (known = new Map<string, string>()))
+  const shape = `${dialect} ${isOne} ${before ? columns.join() : ''}`
+  let sql = known.get(shape)
+  if (!sql) known.set(shape, (sql = textOf(dialect, { table, columns, tested, isOne })))
+  return { sql, parameters: isOne ? rows[0] : rows[0]?.map((_, place) => rows.map((row) => row[place])) }
+}
+
+/** Writing out a statement costs SQLite's caller more than running it. */
+const texts = new WeakMap<Table, Map<string, string>>()
+
+interface Shape {
+  readonly table: Table
+  readonly columns: readonly string[]
+  /** An insert has none. */
+  readonly tested: readonly string[]
+  readonly isOne: boolean
+}
+
+function textOf(dialect: Dialect, { table, columns, tested, isOne }: Shape): string {
   const names = [...columns, ...tested]
-  const isOne = batch.length === 1
   const slots = names.map((_, place) => (isOne ? placeholder(dialect, place) : `given.v${place}`))
   const arrays = names.map(
     (name, place) => `$${place + 1}::${ARRAY_TYPES[table.columns[name]?.type ?? 'text']}`,
@@ -94,9 +118,7 @@ function statementOf(dialect: Dialect, batch: Batch): Statement {
   const inserted = slots.map((slot, place) =>
     names[place] === table.serial ? `coalesce(${slot}, ${next})` : slot,
   )
-  const sql = before
+  return tested.length > 0
     ? `UPDATE ${table.name} SET ${pairs.slice(0, columns.length).join()}${from} WHERE ${pairs.slice(columns.length).join(' AND ')}`
     : `INSERT INTO ${table.name} (${columns.join()}) ${isOne ? `VALUES (${inserted.join()})` : `SELECT ${inserted.join()}${from}`}`
-  const rows = batch.map(valuesOf)
-  return { sql, parameters: isOne ? rows[0] : names.map((_, place) => rows.map((row) => row[place])) }
 }
