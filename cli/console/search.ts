@@ -7,8 +7,10 @@ import { type Page, SECTIONS } from './page.js'
 import { written } from './parts.js'
 import * as sections from './sections.js'
 
-/** An account or a report is about something that another list finds. */
-const SEARCHED = SECTIONS.filter((each) => each !== sections.ledger && each !== sections.worklist)
+const { ledger, worklist, transfers } = sections
+
+/** An account, a report or a transfer is about something that another list finds, so that comes first. */
+const SEARCHED = [...SECTIONS.filter((each) => ![ledger, worklist, transfers].includes(each)), transfers]
 
 export async function searchPage({ tx }: Scope, typed = ''): Promise<Page> {
   const searched = typed.trim()

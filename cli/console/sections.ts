@@ -174,7 +174,7 @@ export const ledger = section(lists.accountList, {
   noun: 'account',
   empty: 'No money has moved.',
   finds: 'Account',
-  sum: 'holding',
+  sum: 'adding up to',
   direction: 'asc',
   choices: {
     state: { holding: 'Holding money', empty: 'Empty' },

@@ -151,6 +151,7 @@ rect.none { fill: var(--rule) }
   td .name { max-width: 100% }
   .diagram svg { max-width: none }
 }
+@page { margin: 16mm }
 @media print {
   body { background: none; font-size: 9.5pt; print-color-adjust: exact }
   .side, .skip, .buttons, .button, .filters, .pages a { display: none }

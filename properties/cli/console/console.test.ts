@@ -5,7 +5,7 @@ import { describe, expect, it } from 'vitest'
 import { duration } from '../../../cli/output.js'
 import { auditBundle, startAudit } from '../../../core/audit/round.js'
 import { disputeOf } from '../../../core/dispute/progress.js'
-import { setChain } from '../../../machines/decisions/chain.js'
+import { orderFunding, recordReading, setChain } from '../../../machines/decisions/chain.js'
 import { requestWithdrawal } from '../../../machines/decisions/withdrawal.js'
 import { attempt, isRefused } from '../../../spec/result.js'
 import { transferList } from '../../../store/venue/lists.js'
@@ -242,11 +242,11 @@ it("the operator's commands page the same lists", async (test) => {
   }
 })
 
-it('approves and declines the withdrawals that are above the daily limit', async (test) => {
+it('shows fundings, and approves and declines the withdrawals that are above the daily limit', async (test) => {
   const at = await openMarket(test)
   const network = 'eip155:31337'
   const wallet = `0x${'ab'.repeat(20)}`
-  const [approved, declined] = ['a', 'd'].map((digit) => digit.repeat(64))
+  const [approved, declined, funded] = ['a', 'd', 'f'].map((digit) => digit.repeat(64))
   await at.venue.write(async ({ tx, now }) => {
     const token = {
       token: wallet,
@@ -268,7 +268,16 @@ it('approves and declines the withdrawals that are above the daily limit', async
         daily_limit: 500,
       })
     }
+    const paid = { wallet, nonce: funded, units: 2500 }
+    const signed = { valid_after: now, valid_before: now + 600, signature: '' }
+    await tx.decide(orderFunding, { funding_id: funded, network, owner: 'first-seller', ...paid, ...signed })
+    const position = { ...read, treasury_units: 2 * OPENING + 2500 }
+    await tx.decide(recordReading, { position, sightings: [{ inbound: 1, tx_hash: '0xc0ffee', ...paid }] })
   })
+  expect((await ask(at, 'search?q=0xc0ffee')).links).toContain(`fundings/${funded}`)
+  expect((await ask(at, `fundings/${funded}`)).text).toMatch(
+    /25.00 USD for first-seller.*Credited.*1 transfer/,
+  )
   expect((await ask(at, '')).text).toMatch(/2 things need you.*Withdrawals to approve/)
   expect((await ask(at, `search?q=${wallet.toUpperCase()}`)).links).toContain(`withdrawals/${approved}`)
   expect((await ask(at, `withdrawals/${approved}/approve`)).text).toContain(
