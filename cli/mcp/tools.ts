@@ -155,9 +155,10 @@ const sell = tool({
     const includes = await session.includes(repository, args.include, base, candidate)
     const fees = await seller.fees()
     const maxCharges = listingCharges(fees)
-    session.budget.charge(replayCharges(fees))
+    const toList = dryRun ? 0 : maxCharges + price * maxSales
+    session.budget.charge(replayCharges(fees), toList)
     return session.tasks.start(() =>
-      session.budget.spend(dryRun ? 0 : maxCharges + price * maxSales, async () => {
+      session.budget.spend(toList, async () => {
         const sold = await seller.sell({ ...fixIn(args), repository, includes, maxCharges, upload: true })
         if (!('dryRun' in sold)) return { findingId: sold.findingId }
         return { dryRun, collateral: sold.collateralUnits, fees: sold.feeUnits }

@@ -182,3 +182,11 @@ it.concurrent(
     expect((await buying(305)).verdict).toBe('allow')
   },
 )
+
+it.concurrent("counts no replay fee for a stranger's sale that is over its budget", async (test) => {
+  const market = await openMarket(test, { settings: { joining: 'open' } })
+  const { root, path } = repository()
+  const { call } = await connected(test, saved(await stranger(market, 1000)), { budget: 1000, cwd: root })
+  const refused = await call('sell', { repository: path, test: [TEST], topic: 'coding/sums' })
+  expect([refused.code, (await call('account')).budget.left]).toEqual(['over_budget', 1000])
+})
