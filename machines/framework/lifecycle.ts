@@ -181,6 +181,8 @@ export const hasEnded = <State extends string>(
 export const enforcedChecks = ({ enforced, guards }: Lifecycle, guard: string | null): Check[] =>
   guard !== null && enforced.includes(guard) ? (guards[guard]?.checks.filter(readsOnlyRows) ?? []) : []
 
+export const aRow = ({ noun }: Storage): string => `${/^[aeiou]/.test(noun) ? 'an' : 'a'} ${noun}`
+
 /** The cause of a refusal, without its figures. */
 export const causeOf = (
   { storage, illegal }: Pick<Lifecycle, 'storage' | 'illegal'>,
@@ -189,5 +191,5 @@ export const causeOf = (
   unmet: Check | undefined,
 ): string =>
   unmet
-    ? (unmet.refusal ?? `a ${storage.noun} requires that ${unmet.says}`)
-    : `${illegal?.[event] ?? `a ${storage.noun} cannot take ${event} from state`} ${state}`
+    ? (unmet.refusal ?? `${aRow(storage)} requires that ${unmet.says}`)
+    : `${illegal?.[event] ?? `${aRow(storage)} cannot take ${event} from state`} ${state}`

@@ -68,7 +68,8 @@ function eventsOf(name: string) {
 /** Words may have been made plainer, except a cause that the specification fixes. */
 function answerOf(lifecycle, { right, left }) {
   const fixed = Object.values(lifecycle.guards).flatMap(({ checks }) => checks.map(({ refusal }) => refusal))
-  return right ?? [left.code, fixed.includes(left.cause) || / from state /.test(left.cause) ? left.cause : '']
+  const cause = left?.cause.replace(/^a effect/, 'an effect')
+  return right ?? [left.code, fixed.includes(cause) || / from state /.test(cause) ? cause : '']
 }
 
 describe.skipIf(!hasRelease)('against the release', () => {

@@ -2,7 +2,7 @@
 // Method: see guards.ts. It finds the lifecycles in the formats, and the due rules in the exports of their modules.
 import { describe, expect, test } from 'vitest'
 import * as chores from '../../machines/chores.js'
-import { enforcedChecks } from '../../machines/framework/lifecycle.js'
+import { aRow, enforcedChecks } from '../../machines/framework/lifecycle.js'
 import * as lifecycles from '../../machines/lifecycles.js'
 import * as tasks from '../../machines/tasks.js'
 import { scratch } from '../support/index.js'
@@ -68,7 +68,7 @@ describe.for(DIALECTS)('on %s', (dialect) => {
       )
       expect(faults).toEqual([])
       for (const { says } of lifecycle.enforced.flatMap((guard) => enforcedChecks(lifecycle, guard)))
-        expect(refusals).toContain(`a ${lifecycle.storage.noun} requires that ${says}`)
+        expect(refusals).toContain(`${aRow(lifecycle.storage)} requires that ${says}`)
     }
 
     for (const selection of selections.filter((each) =>

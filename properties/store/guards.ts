@@ -3,6 +3,7 @@
 // words, and so must a plain UPDATE, where the check is one that the database enforces.
 import assert from 'node:assert/strict'
 import { sql } from 'kysely'
+import { aRow } from '../../machines/framework/lifecycle.js'
 import { arrowsOf } from '../../machines/framework/diagram.js'
 import type { Lifecycle } from '../../machines/framework/lifecycle.js'
 import { type Node, nodesIn } from '../../machines/framework/terms.js'
@@ -107,7 +108,7 @@ export async function tryBySql(store: Store, lifecycle: Lifecycle, cases, trigge
         ),
       )
     const wanted = unmet.every(Boolean)
-      ? unmet.map(({ says }) => `a ${storage.noun} requires that ${says}`)
+      ? unmet.map(({ says }) => `${aRow(storage)} requires that ${says}`)
       : ['success']
     const [key] = table.key
     const update = `UPDATE ${table.name} SET state = '${edge.to}', updated_at = ${witness.now} WHERE ${key} = '${witness.own[key]}'`

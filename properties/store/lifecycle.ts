@@ -6,7 +6,7 @@ import { decision } from '../../machines/framework/decision.js'
 import { arrowsOf } from '../../machines/framework/diagram.js'
 import { transitions } from '../../machines/framework/history.js'
 import { check, given, lifecycle as declare, not, text } from '../../machines/framework/index.js'
-import { type Lifecycle, mapValues } from '../../machines/framework/lifecycle.js'
+import { aRow, type Lifecycle, mapValues } from '../../machines/framework/lifecycle.js'
 import { abort, must } from '../../spec/result.js'
 import { bare, openStore, valueOf } from './formats.js'
 
@@ -55,7 +55,7 @@ export async function checkLifecycle({ format, lifecycle }, { location, seed, ru
     let answer = 'illegal_transition'
     for (const edge of arrows.filter((each) => each.from === from && each.event === event)) {
       const unmet = checksOf(edge).find(({ label }) => failing.includes(label))
-      if (unmet) answer = shows(unmet.label, `${unmet.code}: a ${storage.noun} requires that ${unmet.says}`)
+      if (unmet) answer = shows(unmet.label, `${unmet.code}: ${aRow(storage)} requires that ${unmet.says}`)
       else if (isUndone) return shows('undone', 'usage')
       else
         return (

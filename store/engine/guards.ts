@@ -1,5 +1,5 @@
 // The checks of a lifecycle's guards that the database repeats, as rules of its update trigger.
-import { enforcedChecks, type Edge, type Lifecycle } from '../../machines/framework/lifecycle.js'
+import { aRow, enforcedChecks, type Edge, type Lifecycle } from '../../machines/framework/lifecycle.js'
 import { sqlOf } from './terms.js'
 import type { Rule } from './triggers.js'
 
@@ -11,7 +11,7 @@ export const guardRules = (lifecycle: Lifecycle): Rule[] =>
     const taken = edges.map((edge) => onlyWay(lifecycle, edge)).join('\n    OR ')
     return enforcedChecks(lifecycle, guard).map(({ says, condition }) => ({
       when: [taken, `${sqlOf(condition.node, IN_A_TRIGGER)} IS NOT TRUE`],
-      message: `a ${lifecycle.storage.noun} requires that ${says}`,
+      message: `${aRow(lifecycle.storage)} requires that ${says}`,
     }))
   })
 

@@ -1554,27 +1554,27 @@ CREATE FUNCTION effects_update() RETURNS trigger LANGUAGE plpgsql SET search_pat
   IF OLD.state = 'pending' AND NEW.state = 'dispatched'
     OR OLD.state = 'failed' AND NEW.state = 'dispatched'
     THEN IF (NEW.voided_at IS NULL) IS NOT TRUE
-    THEN RAISE EXCEPTION 'a effect intent requires that the rail has not voided it'; END IF; END IF;
+    THEN RAISE EXCEPTION 'an effect intent requires that the rail has not voided it'; END IF; END IF;
   IF OLD.state = 'pending' AND NEW.state = 'dispatched'
     OR OLD.state = 'failed' AND NEW.state = 'dispatched'
     THEN IF (((SELECT state FROM liabilities WHERE liability_key = NEW.liability_key) IS NULL) OR ((SELECT state FROM liabilities WHERE liability_key = NEW.liability_key) IN ('finalizing'))) IS NOT TRUE
-    THEN RAISE EXCEPTION 'a effect intent requires that its liability, if it has one, is finalizing'; END IF; END IF;
+    THEN RAISE EXCEPTION 'an effect intent requires that its liability, if it has one, is finalizing'; END IF; END IF;
   IF OLD.state = 'pending' AND NEW.state = 'dispatched'
     OR OLD.state = 'failed' AND NEW.state = 'dispatched'
     THEN IF (((NEW.kind IN ('root_intent')) IS NOT TRUE) OR (0 < (SELECT count(*) FROM anchors WHERE intent_key = NEW.intent_key))) IS NOT TRUE
-    THEN RAISE EXCEPTION 'a effect intent requires that a root has its anchor binding'; END IF; END IF;
+    THEN RAISE EXCEPTION 'an effect intent requires that a root has its anchor binding'; END IF; END IF;
   IF OLD.state = 'pending' AND NEW.state = 'dispatched'
     OR OLD.state = 'failed' AND NEW.state = 'dispatched'
     THEN IF (((NEW.kind IN ('seller_impair')) IS NOT TRUE) OR ((SELECT state FROM effects WHERE subject = NEW.subject AND purpose = 'root') IN ('confirmed'))) IS NOT TRUE
-    THEN RAISE EXCEPTION 'a effect intent requires that an impairment follows its confirmed root'; END IF; END IF;
+    THEN RAISE EXCEPTION 'an effect intent requires that an impairment follows its confirmed root'; END IF; END IF;
   IF OLD.state = 'pending' AND NEW.state = 'dispatched'
     OR OLD.state = 'failed' AND NEW.state = 'dispatched'
     THEN IF (((NEW.kind IN ('retraction')) IS NOT TRUE) OR ((SELECT state FROM effects WHERE subject = NEW.subject AND purpose = 'impairment') IN ('confirmed'))) IS NOT TRUE
-    THEN RAISE EXCEPTION 'a effect intent requires that a retraction follows its confirmed impairment'; END IF; END IF;
+    THEN RAISE EXCEPTION 'an effect intent requires that a retraction follows its confirmed impairment'; END IF; END IF;
   IF OLD.state = 'pending' AND NEW.state = 'dispatched'
     OR OLD.state = 'failed' AND NEW.state = 'dispatched'
     THEN IF (((NEW.kind IN ('retraction')) IS NOT TRUE) OR ((0 < (SELECT count(*) FROM quarantines WHERE liability_key = NEW.liability_key AND state = 'quarantined')) IS NOT TRUE)) IS NOT TRUE
-    THEN RAISE EXCEPTION 'a effect intent requires that a retraction''s liability is not quarantined'; END IF; END IF;
+    THEN RAISE EXCEPTION 'an effect intent requires that a retraction''s liability is not quarantined'; END IF; END IF;
   RETURN NEW;
 END$$;
 

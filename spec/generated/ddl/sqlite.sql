@@ -1470,27 +1470,27 @@ CREATE TRIGGER effects_update BEFORE UPDATE ON effects BEGIN
   SELECT CASE WHEN OLD.state = 'pending' AND NEW.state = 'dispatched'
     OR OLD.state = 'failed' AND NEW.state = 'dispatched'
     THEN CASE WHEN (NEW.voided_at IS NULL) IS NOT TRUE
-    THEN RAISE(ABORT, 'a effect intent requires that the rail has not voided it') END END;
+    THEN RAISE(ABORT, 'an effect intent requires that the rail has not voided it') END END;
   SELECT CASE WHEN OLD.state = 'pending' AND NEW.state = 'dispatched'
     OR OLD.state = 'failed' AND NEW.state = 'dispatched'
     THEN CASE WHEN (((SELECT state FROM liabilities WHERE liability_key = NEW.liability_key) IS NULL) OR ((SELECT state FROM liabilities WHERE liability_key = NEW.liability_key) IN ('finalizing'))) IS NOT TRUE
-    THEN RAISE(ABORT, 'a effect intent requires that its liability, if it has one, is finalizing') END END;
+    THEN RAISE(ABORT, 'an effect intent requires that its liability, if it has one, is finalizing') END END;
   SELECT CASE WHEN OLD.state = 'pending' AND NEW.state = 'dispatched'
     OR OLD.state = 'failed' AND NEW.state = 'dispatched'
     THEN CASE WHEN (((NEW.kind IN ('root_intent')) IS NOT TRUE) OR (0 < (SELECT count(*) FROM anchors WHERE intent_key = NEW.intent_key))) IS NOT TRUE
-    THEN RAISE(ABORT, 'a effect intent requires that a root has its anchor binding') END END;
+    THEN RAISE(ABORT, 'an effect intent requires that a root has its anchor binding') END END;
   SELECT CASE WHEN OLD.state = 'pending' AND NEW.state = 'dispatched'
     OR OLD.state = 'failed' AND NEW.state = 'dispatched'
     THEN CASE WHEN (((NEW.kind IN ('seller_impair')) IS NOT TRUE) OR ((SELECT state FROM effects WHERE subject = NEW.subject AND purpose = 'root') IN ('confirmed'))) IS NOT TRUE
-    THEN RAISE(ABORT, 'a effect intent requires that an impairment follows its confirmed root') END END;
+    THEN RAISE(ABORT, 'an effect intent requires that an impairment follows its confirmed root') END END;
   SELECT CASE WHEN OLD.state = 'pending' AND NEW.state = 'dispatched'
     OR OLD.state = 'failed' AND NEW.state = 'dispatched'
     THEN CASE WHEN (((NEW.kind IN ('retraction')) IS NOT TRUE) OR ((SELECT state FROM effects WHERE subject = NEW.subject AND purpose = 'impairment') IN ('confirmed'))) IS NOT TRUE
-    THEN RAISE(ABORT, 'a effect intent requires that a retraction follows its confirmed impairment') END END;
+    THEN RAISE(ABORT, 'an effect intent requires that a retraction follows its confirmed impairment') END END;
   SELECT CASE WHEN OLD.state = 'pending' AND NEW.state = 'dispatched'
     OR OLD.state = 'failed' AND NEW.state = 'dispatched'
     THEN CASE WHEN (((NEW.kind IN ('retraction')) IS NOT TRUE) OR ((0 < (SELECT count(*) FROM quarantines WHERE liability_key = NEW.liability_key AND state = 'quarantined')) IS NOT TRUE)) IS NOT TRUE
-    THEN RAISE(ABORT, 'a effect intent requires that a retraction''s liability is not quarantined') END END;
+    THEN RAISE(ABORT, 'an effect intent requires that a retraction''s liability is not quarantined') END END;
 END;
 
 CREATE TRIGGER effects_delete BEFORE DELETE ON effects BEGIN
