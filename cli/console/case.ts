@@ -20,7 +20,7 @@ import { ensure } from '../../spec/result.js'
 import { Hash } from '../../spec/scalars.js'
 import type { Transaction } from '../../store/engine/transaction.js'
 import { admissions, appeals, challenges, liabilities } from '../../store/venue/tables/index.js'
-import { type Content, html, type Html } from '../web/html.js'
+import { type Content, html, type Html, table } from '../web/html.js'
 import { claimFacts } from './details.js'
 import { drawTrails, trailsOf } from './diagrams.js'
 import { accountLink, listingLink, principalLink, titleOf } from './links.js'
@@ -201,7 +201,7 @@ export const pleaPanel = ({ by_seller, reason, state, created_at }: AppealRow): 
   )
 
 export const legsTable = (legs: readonly Leg[]): Html =>
-  parts.table(
+  table(
     ['To', 'From', 'Amount'],
     legs.map(({ from, to, units }) => [accountLink(to), accountLink(from), amount(units)]),
   )

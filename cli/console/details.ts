@@ -15,7 +15,7 @@ import type { Transaction } from '../../store/engine/transaction.js'
 import { purchaseList, transferList } from '../../store/venue/lists.js'
 import * as tables from '../../store/venue/tables/index.js'
 import { duration, money, short } from '../output.js'
-import { type Content, html } from '../web/html.js'
+import { type Content, html, table } from '../web/html.js'
 import { accountLink, idLink, listingLink, principalLink, subjectLink, titleOf } from './links.js'
 import { excerpt } from './list.js'
 import type { Page } from './page.js'
@@ -199,7 +199,7 @@ export async function bountyPage({ tx }: Scope, bounty_id: string): Promise<Page
         panel('The tests', [parts.commands(tests), confirmed?.failure && parts.output(confirmed.failure)]),
       ),
       made.length > 0 &&
-        panel('Submissions', parts.table(['Submission', 'Seller', 'State', 'Submitted'], submitted)),
+        panel('Submissions', table(['Submission', 'Seller', 'State', 'Submitted'], submitted)),
       await moneyOf(tx, bounty_id),
     ],
   }

@@ -11,9 +11,9 @@ import { liability } from '../../machines/liability.js'
 import { quarantine } from '../../machines/quarantine.js'
 import type { Transaction } from '../../store/engine/transaction.js'
 import { appeals, effects, liabilities } from '../../store/venue/tables/index.js'
-import { html, type Html } from '../web/html.js'
+import { html, type Html, table } from '../web/html.js'
 import { machineSvg } from '../web/svg.js'
-import { faint, id, panel, table, when, written } from './parts.js'
+import { faint, id, panel, when, written } from './parts.js'
 import { sentence, spaced } from './words.js'
 
 interface Trail {

@@ -12,7 +12,7 @@ import {
 } from '../../store/venue/tables/index.js'
 import { duration } from '../output.js'
 import { FILES, type Site } from '../venue/site.js'
-import { type Content, html, type Html } from '../web/html.js'
+import { type Content, html, type Html, table } from '../web/html.js'
 import { chainNotices } from './chain.js'
 import { activityChart } from './chart.js'
 import { disputeLink, principalLink } from './links.js'
@@ -65,7 +65,7 @@ interface Queue {
 function queue(title: string, header: string[], rows: Content[][], all: Html): Queue {
   const more =
     rows.length > SHOWN && html`<span class="faint">The first ${SHOWN} of ${rows.length} · ${all}</span>`
-  return { count: rows.length, shown: panel(title, parts.table(header, rows.slice(0, SHOWN)), more) }
+  return { count: rows.length, shown: panel(title, table(header, rows.slice(0, SHOWN)), more) }
 }
 
 const ALL_DISPUTES = parts.link('disputes', 'See all', { state: 'needs_operator' })

@@ -3,10 +3,10 @@ import type { View } from '../../machines/framework/view.js'
 import { ensure } from '../../spec/result.js'
 import type { Transaction } from '../../store/engine/transaction.js'
 import type { List, Total, Window } from '../../store/venue/list.js'
-import { type Content, html, type Html } from '../web/html.js'
+import { type Content, html, type Html, table } from '../web/html.js'
 import { accountLink, subjectLink } from './links.js'
 import type { Page } from './page.js'
-import { amount, counted, link, panel, pathTo, type Query, table } from './parts.js'
+import { amount, counted, link, panel, pathTo, type Query } from './parts.js'
 
 const PAGE_ROWS = 50
 /** How many rows another page shows of a list. */

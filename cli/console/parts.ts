@@ -1,7 +1,7 @@
 // The pieces that the console's pages are made of.
 import { stripVTControlCharacters } from 'node:util'
 import { duration, escaped, money, short, time } from '../output.js'
-import { type Content, Html, html } from '../web/html.js'
+import { type Content, Figure, type Html, html } from '../web/html.js'
 
 export const CONSOLE = '/console'
 
@@ -38,9 +38,6 @@ export const faint = (content: Content): Html => html`<span class="faint">${cont
 export const counted = (count: number, noun: string, plural = `${noun}s`): string =>
   `${count.toLocaleString('en-US')} ${count === 1 ? noun : plural}`
 
-/** A table aligns a column of these to the right. */
-class Figure extends Html {}
-
 export const figure = (text: string): Html => new Figure(html`<span class="figure">${text}</span>`.markup)
 
 export const amount = (units: number): Html => figure(money(units).replace(/\B(?=(\d{3})+\.)/g, ','))
@@ -68,28 +65,6 @@ export const deadline = (at: number | null | undefined, now: number): Content =>
 export type Tone = 'good' | 'busy' | 'bad' | 'quiet'
 
 export const badge = (label: string, tone: Tone): Html => html`<span class="badge ${tone}">${label}</span>`
-
-/** On a narrow screen each row becomes a card, and each cell shows its column's name. */
-export function table(header: readonly string[], rows: readonly (readonly Content[])[]): Html {
-  const kinds = header.map((_, index) => (rows.some((row) => row[index] instanceof Figure) ? 'right' : ''))
-  const cell = (content: Content, index: number): Html =>
-    html`<td class="${kinds[index]}" data-column="${header[index]}"><div>${content}</div></td>`
-  return html`<table>
-    <thead>
-      <tr>
-        ${header.map((name, index) => html`<th class="${kinds[index]}" scope="col">${name}</th>`)}
-      </tr>
-    </thead>
-    <tbody>
-      ${rows.map(
-        (row) =>
-          html`<tr>
-            ${row.map(cell)}
-          </tr>`,
-      )}
-    </tbody>
-  </table>`
-}
 
 /** Labelled values. One that is absent has no line. */
 export const facts = (values: Readonly<Record<string, Content>>): Html =>

@@ -23,23 +23,30 @@ function render(content: Content): string {
 export const prose = (text: string): Content =>
   text.split('`').map((part, index) => (index % 2 === 1 ? html`<code>${part}</code>` : part))
 
+/** A table aligns a column of these to the right. */
+export class Figure extends Html {}
+
 /** On a narrow screen each row becomes a card, and each cell shows its column's name. */
-export const table = (header: readonly string[], rows: readonly (readonly Content[])[]): Html =>
-  html`<table>
+export function table(header: readonly string[], rows: readonly (readonly Content[])[]): Html {
+  const kinds = header.map((_, index) => (rows.some((row) => row[index] instanceof Figure) ? 'right' : ''))
+  const cell = (content: Content, index: number): Html =>
+    html`<td class="${kinds[index]}" data-column="${header[index]}"><div>${content}</div></td>`
+  return html`<table>
     <thead>
       <tr>
-        ${header.map((name) => html`<th scope="col">${name}</th>`)}
+        ${header.map((name, index) => html`<th class="${kinds[index]}" scope="col">${name}</th>`)}
       </tr>
     </thead>
     <tbody>
       ${rows.map(
         (row) =>
           html`<tr>
-            ${row.map((cell, index) => html`<td data-column="${header[index]}"><div>${cell}</div></td>`)}
+            ${row.map(cell)}
           </tr>`,
       )}
     </tbody>
   </table>`
+}
 
 export const link = (href: string, content: Content): Html => html`<a href="${href}">${content}</a>`
 
