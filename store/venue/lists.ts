@@ -1,5 +1,6 @@
 // The lists that the operator's commands, the console and `account` read. `q` is what a search box takes.
 import { sql } from 'kysely'
+import { LIVE, statesIn } from '../../machines/framework/chart.js'
 import type { PrincipalId } from '../../spec/brands.js'
 import { query } from './format.js'
 import {
@@ -16,6 +17,7 @@ import {
   through,
   type Window,
 } from './list.js'
+import { challenges, liabilities } from './tables/index.js'
 
 const state = equals('state')
 const finding = equals('finding_id')
@@ -90,8 +92,12 @@ const NEEDS_OPERATOR = `SELECT finding_id FROM liabilities WHERE liability_key I
     UNION SELECT liability_key FROM quarantines WHERE state = 'quarantined'
     UNION SELECT subject FROM effects WHERE state = 'quarantined')
   UNION SELECT finding_id FROM challenges WHERE challenge_id IN (SELECT subject FROM effects WHERE state = 'quarantined')`
-const UNDER_WAY = `SELECT finding_id FROM challenges WHERE state IN ('submitted', 'evaluating', 'indeterminate_retryable')
-  UNION SELECT finding_id FROM liabilities WHERE state IN ('upheld_pending_claims', 'pending_appeal', 'finalizing')`
+const UNDER_WAY = [challenges, liabilities]
+  .map(
+    ({ name, chart }) =>
+      `SELECT finding_id FROM ${name} WHERE state IN ('${statesIn(chart, LIVE).join("', '")}')`,
+  )
+  .join(' UNION ')
 const IS_CONTESTED = "(challenger IS NOT NULL OR state <> 'rejected')"
 const CONTESTED = `SELECT finding_id FROM challenges WHERE ${IS_CONTESTED}`
 
@@ -187,9 +193,10 @@ export const transferList = list((db) => db.selectFrom('transfers').selectAll(),
       equals('subject'),
       (several) => sql<boolean>`subject IN (${sql.join(several.split(' '))})`,
     ),
-    // The subject of a deposit or a withdrawal holds its reference.
+    // The console shows a transfer as `#52`. The subject of a deposit or a withdrawal holds its reference.
     q: either(
       hasId('subject'),
+      (text) => sql`seq = ${Number(/^#(\d{1,15})$/.exec(text)?.[1] ?? 0)}`,
       (text) => sql`(kind IN ('deposit', 'withdrawal') AND ${contains('subject')(text)})`,
     ),
   },

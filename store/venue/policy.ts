@@ -2,12 +2,12 @@
 // `npm run generate`: the module `std::venue`, its page and the loading of rows all follow from the entry.
 import { type AliasableExpression, type Kysely, sql } from 'kysely'
 import type { Principal } from '../../machines/decisions/authority.js'
-import { ENDED, statesIn } from '../../machines/framework/chart.js'
+import { ENDED, LIVE, statesIn } from '../../machines/framework/chart.js'
 import type { RowQuery, VenueCell, VenueField, VenueRow } from '../../spec/argon/venue.js'
 import { type FixClaim, FixStatement } from '../../spec/artifacts/statement.js'
 import type { Transaction } from '../engine/transaction.js'
 import { stored } from './documents.js'
-import { challenges, type Database } from './tables/index.js'
+import { challenges, type Database, reservations } from './tables/index.js'
 
 type Selected = Readonly<Record<string, string | number | null>>
 
@@ -100,7 +100,7 @@ export const POLICY_CONCEPTS: Readonly<Record<string, Concept>> = {
         .select(['reservation_id as id', 'buyer', 'finding_id as finding'])
         .select(['price_units as price', 'created_at as purchased'])
         // The `||` keeps SQLite from choosing the index on `state`, which would visit every paid purchase.
-        .where(sql`state || ''`, 'in', ['open', 'slot_reserved', 'consumed']),
+        .where(sql`state || ''`, 'in', statesIn(reservations.chart, LIVE)),
   },
   Trial: {
     members: 'Each trial that the venue has not voided',

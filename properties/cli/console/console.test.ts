@@ -79,6 +79,7 @@ describe.for(DIALECTS)('on %s', (dialect) => {
       [`listings/${at.hebrew}`]: ['המע״מ (17%'],
       [`trials/${at.trialId}`]: [at.trialId, at.trialRequestId],
       [`bounties/${at.bountyId}`]: [at.bountyId, at.submissionId, 'before 1970'],
+      'transfers/9': ['#9'],
       'principals/buyer1': ['buyer1', at.buyer.principal.public_key, at.buyer.principal.payout_destination],
     }
     for (const [path, typed] of Object.entries(leadsTo))
