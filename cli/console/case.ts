@@ -10,6 +10,7 @@ import { OPERATOR } from '../../core/venue/principals.js'
 import type { Scope } from '../../core/venue/venue.js'
 import { account } from '../../machines/accounts.js'
 import type { AppealRow } from '../../machines/decisions/appeal.js'
+import { effectFor } from '../../machines/decisions/effect.js'
 import type { ChallengeRow } from '../../machines/decisions/filing.js'
 import type { Leg } from '../../machines/decisions/ledger.js'
 import { type Liability, latestLiability } from '../../machines/decisions/liability.js'
@@ -215,7 +216,13 @@ async function payoutPanel(scope: Scope, owed: Liability): Promise<Html> {
       html`<p>Nobody. The slash of ${slash} was reversed before it was paid.</p>`,
     )
   const { legs } = await payoutIn(scope.tx, await matterOf(scope, owed))
-  const verb = state === 'settled' ? 'was taken' : state === 'finalizing' ? 'is being taken' : 'will be taken'
+  const impairment = await scope.tx.look((view) => effectFor(view, owed.liability_key, 'impairment'))
+  const verb =
+    impairment?.state === 'confirmed'
+      ? 'was taken'
+      : state === 'finalizing'
+        ? 'is being taken'
+        : 'will be taken'
   const collateral = parts.link('transfers', "the seller's collateral", {
     party: account.collateral(finding_id),
   })

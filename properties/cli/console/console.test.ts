@@ -167,6 +167,7 @@ describe.for(DIALECTS)('on %s', (dialect) => {
 
     await tab.click('nav >> text=Home')
     await tab.click('text=Review')
+    expect(await tab.innerText('main')).toContain("was taken from the seller's collateral")
     await tab.click('text=Reconcile…')
     await tab.click('button.final')
     await tab.waitForSelector('text=Slash being paid')
