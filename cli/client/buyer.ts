@@ -258,7 +258,7 @@ export class Buyer extends Client {
     return bounty.refusal ? abort(bounty.refusal.code, bounty.refusal.cause, bounty.refusal.facts) : bounty
   }
 
-  /** Answers while the bounty is still `checking`. */
+  /** Returns while the bounty is still `checking`. */
   async startBounty({
     repository,
     includes,

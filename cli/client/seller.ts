@@ -118,7 +118,7 @@ export class Seller extends Client {
     super(credential, options)
   }
 
-  /** Answers once the fix is replayed and listed. Selling it again gives the same listing, while that lasts. */
+  /** Returns once the fix is replayed and listed. Selling it again gives the same listing, while that lasts. */
   async sell(typed: Fix): Promise<message.SubmissionResult | message.DryRunResult> {
     const fix = { ...typed, includes: await includesOf(typed) }
     let uploadSha256 = fix.upload ? await this.upload(fix) : undefined
@@ -213,7 +213,7 @@ export class Seller extends Client {
     return polled(own, ({ state }) => state !== 'waiting')
   }
 
-  /** Answers while the submission is still `waiting`. */
+  /** Returns while the submission is still `waiting`. */
   async startSubmission(bountyId: string, repository: string, candidate = 'HEAD'): Promise<SubmissionStatus> {
     const { state, confirmed } = await this.bounty(bountyId)
     ensure(state === 'open' && confirmed, 'bounty_not_open', `the bounty is ${state}`)

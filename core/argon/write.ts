@@ -55,7 +55,7 @@ export class Write {
     this.state.world.apply(event)
   }
 
-  /** Retracts, inside a window, each matching tuple that holds there. Answers how many there were. */
+  /** Retracts, inside a window, each matching tuple that holds there. Returns how many there were. */
   withdraw(
     relation: Predicate,
     pattern: Pattern,

@@ -30,7 +30,7 @@ async function policyIn(source: Package): Promise<Policy> {
   return policy
 }
 
-/** Refuses a policy that does not build. Answers the warnings of one that does. */
+/** Refuses a policy that does not build. Returns the warnings of one that does. */
 export async function requireValidPolicy(source: Package, maxSteps: number): Promise<string[]> {
   const { checkPolicy, renderDiagnostic } = await engine()
   return must(checkPolicy(await policyIn(source), maxSteps)).map(renderDiagnostic)

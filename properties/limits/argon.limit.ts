@@ -31,7 +31,7 @@ const times = (count, make, separator = ', ') =>
 const columns = (count) => times(count, (n) => `c${n}`)
 const numbers = (name, count) => `rel ${name}(v); ${times(count, (n) => `fact ${name}(${n});`, '\n')}`
 
-/** Runs commands in turn on one package, which is the source of its entry or else its files. Answers the last, or the first that fails. */
+/** Runs commands in turn on one package, which is the source of its entry or else its files. Returns the last, or the first that fails. */
 async function argon(source, ...commands) {
   const files = typeof source === 'string' ? packageOf(source) : { ...packageOf(''), ...source }
   const cwd = directoryOf(files, scratch())

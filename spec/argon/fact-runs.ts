@@ -25,7 +25,7 @@ export class FactRuns {
 
   constructor(private readonly keeper: KeepFact) {}
 
-  /** Answers whether the fact was kept as a row of an earlier one. */
+  /** Returns whether the fact was kept as a row of an earlier one. */
   join(fact: Fact): boolean {
     const { name, args } = fact.call
     // The second argument of `iof` is no constant.

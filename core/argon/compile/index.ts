@@ -37,7 +37,7 @@ export function compile(files: Files, withTests: boolean): Outcome<Program> {
   return program ? E.right(program) : E.left(build.diagnostics())
 }
 
-/** Answers what each item that has a name declared. */
+/** Returns what each item that has a name declared. */
 function declare(build: Build, { modules, prelude, openWorld }: Package): Map<Item, Entity | undefined> {
   const entities = new Map<Item, Entity | undefined>()
   eachItem(build, modules, (module, item) => {

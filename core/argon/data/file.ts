@@ -12,7 +12,7 @@ export interface DataFile {
 /** Takes the rows of one file. */
 export interface Sink {
   readonly columns: readonly string[]
-  /** Answers the place of each of `columns` among the file's names, or -1. */
+  /** Returns the place of each of `columns` among the file's names, or -1. */
   header(names: readonly string[], row?: number): number[]
   /** The cells are in the order of `columns`. */
   row(cells: readonly Cell[], row: number, dialect: Dialect): void

@@ -72,7 +72,7 @@ export function compilePolicy(files: Files): Result<Policy> {
   })
 }
 
-/** Runs the checks over the policy's own facts, as a build does. Answers the build's warnings. */
+/** Runs the checks over the policy's own facts, as a build does. Returns the build's warnings. */
 export function checkPolicy({ program }: Policy, maxSteps: number): Result<readonly Diagnostic[]> {
   const checked = checkFacts(program, { maxSteps })
   return E.isLeft(checked) ? invalid(checked.left) : ok(checked.right.warnings)

@@ -15,7 +15,7 @@ type Visit = (isDefinite: boolean, value: number) => void
 /** Visits the bindings of the group in one row of a table of groups. */
 type Bindings = (groups: Table, group: number) => void
 
-/** Answers the symbol of the value for the group that the frame then holds, or NONE. Each group is folded once. */
+/** Returns the symbol of the value for the group that the frame then holds, or NONE. Each group is folded once. */
 export function aggregating(
   frame: Frame,
   { op, predicate, span }: Literal & { kind: 'fold' },

@@ -47,7 +47,7 @@ export class Ints {
     return (this.data[place] = this.get(place) + amount)
   }
 
-  /** Answers the new member's place. */
+  /** Returns the new member's place. */
   push(value: number): number {
     if (this.size === this.data.length) this.data = resized(this.data, this.size * 2)
     this.data[this.size] = value
