@@ -6,6 +6,7 @@ import { resolve } from 'node:path'
 export default function build() {
   // The developer's own login and credentials must not reach a test.
   process.env.XDG_CONFIG_HOME = resolve('target/no-configuration')
+  rmSync(process.env.XDG_CONFIG_HOME, { recursive: true, force: true })
   delete process.env.CHIO_CREDENTIAL
   delete process.env.CHIO_PROFILE
   // An installed package can be tested in its place.
