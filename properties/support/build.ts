@@ -4,17 +4,17 @@ import { rmSync } from 'node:fs'
 import { resolve } from 'node:path'
 
 export default function build() {
+  const directory = resolve(`target/test-${process.pid}`)
   // The developer's own login and credentials must not reach a test.
-  process.env.XDG_CONFIG_HOME = resolve('target/no-configuration')
-  rmSync(process.env.XDG_CONFIG_HOME, { recursive: true, force: true })
+  process.env.XDG_CONFIG_HOME = `${directory}/configuration`
   delete process.env.CHIO_CREDENTIAL
   delete process.env.CHIO_PROFILE
   // An installed package can be tested in its place.
-  if (process.env.CHIO_BIN) return undefined
-  const directory = resolve(`target/test-${process.pid}`)
-  execFileSync('node_modules/.bin/tsx', ['cli/build/bundle.ts', directory], { stdio: 'inherit' })
-  process.env.CHIO_BIN = `${directory}/chio.js`
-  // Node reads this bundle at every start, which doubles the cost of a command, and no test trusts it.
-  delete process.env.NODE_EXTRA_CA_CERTS
+  if (!process.env.CHIO_BIN) {
+    execFileSync('node_modules/.bin/tsx', ['cli/build/bundle.ts', directory], { stdio: 'inherit' })
+    process.env.CHIO_BIN = `${directory}/chio.js`
+    // Node reads this bundle at every start, which doubles the cost of a command, and no test trusts it.
+    delete process.env.NODE_EXTRA_CA_CERTS
+  }
   return () => rmSync(directory, { recursive: true, force: true })
 }

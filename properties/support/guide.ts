@@ -48,7 +48,7 @@ export async function runGuide(
     ...process.env,
     ...identity,
     HOME: home,
-    // A guide may log in, which must not reach another test or a later run.
+    // A guide may log in, which must not reach another test.
     XDG_CONFIG_HOME: join(home, '.config'),
     PATH: `${home}/bin:${process.env.PATH}`,
     ...env,
